@@ -1,0 +1,1 @@
+//! Dynamic programs over plain score slices. Internal to rolecall: no stable interface.

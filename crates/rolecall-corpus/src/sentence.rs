@@ -1,0 +1,75 @@
+//! A sentence with its PropBank frames, as every corpus format holds it.
+
+use serde::{Deserialize, Serialize};
+
+/// Rolesets that PropBank gives to auxiliary verbs.
+const AUXILIARY_ROLESETS: [&str; 5] = ["be.03", "have.01", "have.02", "do.01", "go.04"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sentence {
+    pub document: String,
+    /// Position in the document, from 0.
+    pub number: usize,
+    /// First line in the file that it was read from, from 1; 0 when there is no file.
+    pub line: usize,
+    pub words: Vec<String>,
+    /// A Penn tag for each word, or empty when unknown.
+    pub tags: Vec<String>,
+    /// A parse bit such as `(NP*` for each word, or empty when unknown.
+    pub parse_bits: Vec<String>,
+    /// In the order of their predicates.
+    pub frames: Vec<Frame>,
+    /// Whether an unmarked word may still be a predicate.
+    pub partial: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// The word that carries the roleset.
+    pub predicate: usize,
+    pub frame_file: String,
+    pub roleset: String,
+    /// Arguments and the `V` and `C-V` pieces, by their start.
+    pub spans: Vec<Span>,
+}
+
+/// Words `start..end` with their role.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub role: String,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    /// Whether this is a piece of the predicate rather than an argument.
+    pub fn is_predicate(&self) -> bool {
+        self.role == "V" || self.role == "C-V"
+    }
+}
+
+/// The word class of a predicate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum PredicateKind {
+    Verb,
+    Auxiliary,
+    Noun,
+    Adjective,
+}
+
+impl PredicateKind {
+    /// The kind of a predicate with this roleset and Penn tag.
+    pub fn of(roleset: &str, tag: &str) -> Self {
+        if AUXILIARY_ROLESETS.contains(&roleset) {
+            Self::Auxiliary
+        } else if tag.starts_with("NN") {
+            Self::Noun
+        } else if tag.starts_with("JJ") {
+            Self::Adjective
+        } else {
+            Self::Verb
+        }
+    }
+}

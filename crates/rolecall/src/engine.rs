@@ -1,0 +1,77 @@
+//! What the `Labeler` asks of an engine: words in, frames over word indices out.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{PredicateKind, Result};
+
+/// How the lexical engine picks a predicate's arguments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Decode {
+    /// The most probable spans over all trees.
+    #[default]
+    Marginal,
+    /// The spans of the single best tree.
+    Viterbi,
+}
+
+/// Where the encoder runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Device {
+    #[default]
+    Cpu,
+    /// The first NVIDIA GPU.
+    Cuda,
+}
+
+/// One sentence, or one piece of a long one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Query<'a> {
+    /// As the user wrote them, at least one; the engine normalises them.
+    pub words: &'a [&'a str],
+    /// Given predicates, each of which yields one frame, in this order. `None` asks the engine to find them.
+    pub predicates: Option<&'a [usize]>,
+    pub decode: Decode,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Analysis {
+    pub frames: Vec<FoundFrame>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FoundFrame {
+    pub predicate: usize,
+    /// The predicate's other words, in order.
+    pub particles: Vec<usize>,
+    pub lemma: String,
+    pub roleset: String,
+    pub kind: PredicateKind,
+    pub confidence: f32,
+    /// In order; they overlap neither each other nor the predicate, and `C-X` follows an `X`.
+    pub arguments: Vec<FoundArgument>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FoundArgument {
+    pub role: String,
+    pub words: Range<usize>,
+    pub head: usize,
+    pub confidence: f32,
+}
+
+pub(crate) trait Engine: Send + Sync {
+    /// Labels a batch on the calling thread. A result never depends on its neighbours.
+    fn analyse(&self, queries: &[Query]) -> Result<Vec<Analysis>>;
+
+    /// How many of the leading `words` fit the encoder's positions; at least one.
+    fn words_that_fit(&self, words: &[&str]) -> usize;
+
+    /// The number of words in a batch at which `analyse` is fastest.
+    fn batch_words(&self) -> usize;
+}
