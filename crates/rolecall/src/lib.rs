@@ -2,6 +2,9 @@
 
 mod engine;
 mod error;
+#[doc(hidden)]
+pub mod internal;
+mod text;
 
 pub use engine::{Decode, Device};
 pub use error::{Error, Result};
