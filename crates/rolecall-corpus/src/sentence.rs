@@ -13,7 +13,7 @@ pub struct Sentence {
     /// First line in the file that it was read from, from 1; 0 when there is no file.
     pub line: usize,
     pub words: Vec<String>,
-    /// A Penn tag for each word, or empty when unknown.
+    /// A Penn tag for each word, or empty when all are unknown; see [`Sentence::tag`].
     pub tags: Vec<String>,
     /// A parse bit such as `(NP*` for each word, or empty when unknown.
     pub parse_bits: Vec<String>,
@@ -21,6 +21,14 @@ pub struct Sentence {
     pub frames: Vec<Frame>,
     /// Whether an unmarked word may still be a predicate.
     pub partial: bool,
+}
+
+impl Sentence {
+    /// The tag of a word, where it is known.
+    pub fn tag(&self, word: usize) -> Option<&str> {
+        let tag = self.tags.get(word)?;
+        (tag != crate::UNKNOWN_TAG).then_some(tag)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,6 +50,11 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn new(role: impl Into<String>, start: usize, end: usize) -> Self {
+        let role = role.into();
+        Self { role, start, end }
+    }
+
     /// Whether this is a piece of the predicate rather than an argument.
     pub fn is_predicate(&self) -> bool {
         self.role == "V" || self.role == "C-V"
