@@ -1,0 +1,4 @@
+mod case;
+mod gradients;
+mod listed;
+mod oracle;
