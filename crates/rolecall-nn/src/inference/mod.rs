@@ -1,1 +1,20 @@
 //! The int8 forward pass.
+//!
+//! Weights have a scale for each output, and activations a scale and a zero point for each
+//! subword. No step mixes the rows of two sentences, so a sentence's result is the same, bit for
+//! bit, in any batch.
+
+mod forward;
+mod instructions;
+mod kernels;
+mod linear;
+mod matrix;
+mod network;
+mod stored;
+#[cfg(test)]
+mod tests;
+
+pub use forward::{BEST_BATCH_SUBWORDS, Scratch};
+pub use instructions::{Instructions, f32_forced, kernel_name};
+pub use network::Int8Network;
+pub use stored::Stored;
