@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use rolecall_chart::{Chart, Forest, Gradients, Scores, Segment, Viterbi, cell_count};
+use rolecall_chart::{Chart, Forest, Gradients, Scores, Segment, Viterbi, band, cell_count};
 
 /// The shortest of the runs that fit a tenth of a second, and at least three.
 fn microseconds(mut run: impl FnMut()) -> f64 {
@@ -20,7 +20,9 @@ fn main() {
     let mut rng = fastrand::Rng::with_seed(0);
     let (mut chart, mut viterbi, mut gradients) =
         (Chart::default(), Viterbi::default(), Gradients::default());
-    println!("microseconds, on random scores\nwords     inside  marginals       loss    viterbi");
+    println!(
+        "microseconds, on random scores\nwords     inside  marginals       loss    viterbi    band 32"
+    );
     for n in [10, 20, 40, 60, 80, 128, 256] {
         let mut draw = |len| (0..len).map(|_| rng.f32() * 8.0 - 4.0).collect::<Vec<_>>();
         let (span, arc, triple) = (draw(n * n), draw(n * n), draw(cell_count(n) * n));
@@ -40,11 +42,18 @@ fn main() {
             root,
             segments: &segments,
         }];
+        let mut live = Vec::new();
+        band(
+            &Vec::from_iter((0..n).map(|word| word % 12 == 0)),
+            32,
+            &mut live,
+        );
         let times = [
             microseconds(|| chart.inside(&scores)),
             microseconds(|| chart.link_marginals(&scores, root, 0.05, &mut Vec::new())),
             microseconds(|| _ = chart.loss(&scores, &forests, None, &mut gradients)),
             microseconds(|| viterbi.fill(&scores)),
+            microseconds(|| chart.inside_pruned(&scores, &live)),
         ];
         println!("{n:5}{}", times.map(|time| format!("{time:11.1}")).concat());
     }

@@ -12,6 +12,7 @@
 //! [`Chart`] sums over trees and [`Viterbi`] finds the best one. `C[0,n-1,p]` covers the trees
 //! headed by p, so one pass serves every predicate. [`Cky`] parses without heads.
 
+mod band;
 mod chart;
 mod cky;
 mod forest;
@@ -23,6 +24,7 @@ mod table;
 mod viterbi;
 mod weight;
 
+pub use band::band;
 pub use chart::Chart;
 pub use cky::Cky;
 pub use forest::{Forest, Segment};

@@ -4,8 +4,8 @@ use multiversion::multiversion;
 
 use crate::scores::{Gradients, Scores, cell, refill};
 use crate::semiring::{Block, Floats, LANES, Semiring};
-use crate::table::{Table, has_linked, headed_blocks, is_headed, item_values};
-use crate::weight::{Weight, Weights};
+use crate::table::{Table, fill_order, has_linked, headed_blocks, is_headed, item_values};
+use crate::weight::Weights;
 
 /// A derivative under this is not passed on. A trained model has few others.
 const NEGLIGIBLE: f32 = 1e-10;
@@ -23,7 +23,11 @@ pub(crate) struct Outside {
 
 impl Outside {
     pub fn reset(&mut self, table: &Table<Weights>) {
-        refill(&mut self.items, table.used, Floats::default());
+        refill(
+            &mut self.items,
+            table.width * table.height,
+            Floats::default(),
+        );
         refill(&mut self.arcs, table.arcs.len(), Floats::default());
         refill(&mut self.heads, table.n, Floats::default());
     }
@@ -31,7 +35,7 @@ impl Outside {
     /// Adds to the derivative by `ln C[i,j,x]`.
     pub fn seed(&mut self, table: &Table<Weights>, (i, j): (usize, usize), x: usize, amount: f32) {
         if let Some(row) = table.row(i, j) {
-            self.items[row + x / LANES].0[x % LANES] += amount;
+            self.items[table.place(row, x / LANES)].0[x % LANES] += amount;
         }
     }
 
@@ -44,9 +48,10 @@ impl Outside {
     ) {
         propagate(self, table, scores, gradients);
         let n = table.n;
-        for (dependent, heads) in self.arcs.chunks_exact(table.width).enumerate() {
+        for dependent in 0..n {
             for head in 0..n {
-                gradients.arc[head * n + dependent] += heads[head / LANES].0[head % LANES];
+                gradients.arc[head * n + dependent] +=
+                    self.arcs[head / LANES * n + dependent].0[head % LANES];
             }
         }
     }
@@ -61,7 +66,7 @@ impl Outside {
         at: Place,
         headed: bool,
     ) -> Option<Weights> {
-        let mut derivatives = self.items[at.row + at.block];
+        let mut derivatives = self.items[table.place(at.row, at.block)];
         let mut any = 0;
         for lane in 0..LANES {
             let value = derivatives.0[lane];
@@ -74,7 +79,7 @@ impl Outside {
             return None;
         }
         let mut shares: Weights = item_values(scores, at.span, at.block);
-        let totals = &table.blocks[at.row + at.block];
+        let totals = &table.blocks[table.place(at.row, at.block)];
         for lane in 0..LANES {
             shares.set(
                 lane,
@@ -111,8 +116,8 @@ impl Outside {
             };
             reached = true;
             for head in i..j + 1 {
-                let headed: Weight = table.blocks[row + head / LANES].get(head % LANES);
-                let arc = head * table.width + block;
+                let headed = table.value(row, head);
+                let arc = block * table.n + head;
                 let flow = flow(&shares, &Weights::splat(headed), &table.arcs[arc]);
                 self.arcs[arc].add(&flow);
                 self.heads[head].add(&flow);
@@ -120,7 +125,7 @@ impl Outside {
         }
         if reached {
             for head in i..j + 1 {
-                self.items[row + head / LANES].0[head % LANES] +=
+                self.items[table.place(row, head / LANES)].0[head % LANES] +=
                     std::mem::take(&mut self.heads[head]).sum();
             }
         }
@@ -137,7 +142,7 @@ impl Outside {
     ) -> f32 {
         let mut span = Floats::default();
         for block in headed_blocks(i, j) {
-            let derivatives = self.items[row + block];
+            let derivatives = self.items[table.place(row, block)];
             for lane in 0..LANES {
                 span.0[lane] += if is_headed((i, j), block, lane) {
                     derivatives.0[lane]
@@ -156,13 +161,10 @@ impl Outside {
                 true,
             ) {
                 for (left, right) in table.splits(i, j) {
-                    let flow = flow(
-                        &shares,
-                        &table.blocks[left + block],
-                        &table.blocks[right + block],
-                    );
-                    self.items[left + block].add(&flow);
-                    self.items[right + block].add(&flow);
+                    let (left, right) = (table.place(left, block), table.place(right, block));
+                    let flow = flow(&shares, &table.blocks[left], &table.blocks[right]);
+                    self.items[left].add(&flow);
+                    self.items[right].add(&flow);
                 }
             }
         }
@@ -198,14 +200,15 @@ fn propagate(
     gradients: &mut Gradients,
 ) {
     let n = table.n;
-    for j in (0..n).rev() {
-        for i in 0..=j {
+    for (i, ends) in fill_order(n).rev() {
+        for j in ends.rev() {
             let Some(row) = table.row(i, j) else { continue };
             outside.unlink(table, scores, (i, j), row);
             gradients.span[i * n + j] += outside.split(table, scores, (i, j), row);
             if scores.triple.is_some() {
                 let triples = &mut gradients.triple[cell(n, i, j) * n..][..n];
-                for (chunk, derivatives) in triples.chunks_mut(LANES).zip(&outside.items[row..]) {
+                for (block, chunk) in triples.chunks_mut(LANES).enumerate() {
+                    let derivatives = &outside.items[table.place(row, block)];
                     for (triple, derivative) in chunk.iter_mut().zip(&derivatives.0) {
                         *triple += derivative;
                     }

@@ -20,12 +20,13 @@ pub(crate) trait Block: Copy {
     fn get(&self, lane: usize) -> Self::Value;
     fn set(&mut self, lane: usize, value: Self::Value);
 
-    /// `self += a · b`
+    /// `self + a · b`. Operands are copies, so that the compiler need not fear that they overlap.
     #[inline(always)]
-    fn add_product(&mut self, a: &Self, b: &Self) {
+    fn plus_product(mut self, a: Self, b: Self) -> Self {
         for lane in 0..LANES {
             self.set(lane, self.get(lane).plus(a.get(lane).times(b.get(lane))));
         }
+        self
     }
 }
 

@@ -9,17 +9,22 @@ use crate::semiring::{Block, Floats, LANES, Semiring};
 
 const DEAD: u32 = u32::MAX;
 
-/// `C[i,j,x]`: a row of blocks over x for each live span.
+/// Spans with one start share their left parts, which then come from memory once for this many ends.
+const ENDS_AT_ONCE: usize = 8;
+
+/// `C[i,j,x]`: a row of blocks over x for each live span. The blocks of one range of x lie together,
+/// because a sum over splits reads only those.
 pub(crate) struct Table<B> {
     pub n: usize,
     /// Blocks in a row.
     pub width: usize,
-    /// `n × n`: where each span's row begins in `blocks`, or [`DEAD`].
+    /// `n × n`: each span's row, or [`DEAD`].
     rows: Vec<u32>,
-    /// The blocks that this sentence uses; any beyond them are left from a longer one.
-    pub used: usize,
+    /// The number of rows.
+    pub height: usize,
+    /// `[block][row]`, and then whatever is left from a longer sentence.
     pub blocks: Vec<B>,
-    /// `[dependent][head]`, in rows like the spans'.
+    /// `[block of heads][dependent]`
     pub arcs: Vec<B>,
 }
 
@@ -29,7 +34,7 @@ impl<B> Default for Table<B> {
             n: 0,
             width: 0,
             rows: Vec::new(),
-            used: 0,
+            height: 0,
             blocks: Vec::new(),
             arcs: Vec::new(),
         }
@@ -51,9 +56,19 @@ impl<B: Block> Table<B> {
     #[inline(always)]
     pub fn get(&self, i: usize, j: usize, x: usize) -> B::Value {
         match self.row(i, j) {
-            Some(row) => self.blocks[row + x / LANES].get(x % LANES),
+            Some(row) => self.value(row, x),
             None => Semiring::ZERO,
         }
+    }
+
+    #[inline(always)]
+    pub fn place(&self, row: usize, block: usize) -> usize {
+        block * self.height + row
+    }
+
+    #[inline(always)]
+    pub fn value(&self, row: usize, x: usize) -> B::Value {
+        self.blocks[self.place(row, x / LANES)].get(x % LANES)
     }
 
     /// The rows of `i..=k` and `k+1..=j` for every k that leaves both alive.
@@ -75,25 +90,34 @@ impl<B: Block> Table<B> {
             live.is_none_or(|live| live.len() == cell_count(n)),
             "one flag for each span"
         );
-        (self.n, self.width, self.used) = (n, n.div_ceil(LANES), 0);
+        (self.n, self.width, self.height) = (n, n.div_ceil(LANES), 0);
         refill(&mut self.rows, n * n, DEAD);
-        for j in 0..n {
-            for i in (0..=j).rev() {
+        for (i, ends) in fill_order(n) {
+            for j in ends {
                 let wanted =
                     |live: &[bool]| live[cell(n, i, j)] && self.splits(i, j).next().is_some();
                 if i == j || live.is_none_or(wanted) {
-                    self.rows[i * n + j] = self.used as u32;
-                    self.rows[j * n + i] = self.used as u32;
-                    self.used += self.width;
+                    self.rows[i * n + j] = self.height as u32;
+                    self.rows[j * n + i] = self.height as u32;
+                    self.height += 1;
                 }
             }
         }
         let zero = B::splat(Semiring::ZERO);
-        if self.blocks.len() < self.used {
-            self.blocks.resize(self.used, zero);
+        if self.blocks.len() < self.width * self.height {
+            self.blocks.resize(self.width * self.height, zero);
         }
         refill(&mut self.arcs, n * self.width, zero);
     }
+}
+
+/// Starts, each with some ends, such that a span comes after its parts.
+#[inline(always)]
+pub(crate) fn fill_order(n: usize) -> impl DoubleEndedIterator<Item = (usize, Range<usize>)> {
+    (0..n).step_by(ENDS_AT_ONCE).flat_map(move |first| {
+        let stop = n.min(first + ENDS_AT_ONCE);
+        (0..stop).rev().map(move |i| (i, first.max(i)..stop))
+    })
 }
 
 /// The blocks that hold any word of `i..=j`.
@@ -144,9 +168,9 @@ pub(crate) fn item_values<B: Block>(scores: &Scores, (i, j): (usize, usize), blo
 
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 fn fill<B: Block>(table: &mut Table<B>, scores: &Scores) {
-    let (n, width) = (table.n, table.width);
+    let n = table.n;
     for (index, arcs) in table.arcs.iter_mut().enumerate() {
-        let (dependent, first) = (index / width, index % width * LANES);
+        let (dependent, first) = (index % n, index / n * LANES);
         let mut column = Floats::default();
         for head in first..n.min(first + LANES) {
             column.0[head - first] = scores.arc(head, dependent);
@@ -155,8 +179,8 @@ fn fill<B: Block>(table: &mut Table<B>, scores: &Scores) {
             arcs.set(lane, Semiring::from_score(column.0[lane]));
         }
     }
-    for j in 0..n {
-        for i in (0..=j).rev() {
+    for (i, ends) in fill_order(n) {
+        for j in ends {
             if let Some(row) = table.row(i, j) {
                 head_span(table, scores, (i, j), row);
                 link_span(table, scores, (i, j), row);
@@ -174,11 +198,12 @@ fn head_span<B: Block>(table: &mut Table<B>, scores: &Scores, (i, j): (usize, us
         } else {
             Semiring::ZERO
         });
+        let blocks = &table.blocks[table.place(0, block)..][..table.height];
         for (left, right) in table.splits(i, j) {
-            sum.add_product(&table.blocks[left + block], &table.blocks[right + block]);
+            sum = sum.plus_product(blocks[left], blocks[right]);
         }
         let items: B = item_values(scores, (i, j), block);
-        let target = &mut table.blocks[row + block];
+        let target = &mut table.blocks[block * table.height + row];
         for lane in 0..LANES {
             target.set(lane, sum.get(lane).times(items.get(lane)).normalized());
         }
@@ -189,15 +214,19 @@ fn head_span<B: Block>(table: &mut Table<B>, scores: &Scores, (i, j): (usize, us
 #[inline(always)]
 fn link_span<B: Block>(table: &mut Table<B>, scores: &Scores, (i, j): (usize, usize), row: usize) {
     let (n, width) = (table.n, table.width);
-    let row = &mut table.blocks[row..row + width];
     for block in (0..width).filter(|&block| has_linked(n, (i, j), block)) {
         let mut sum = B::splat(Semiring::ZERO);
-        for head in i..j + 1 {
-            let headed = B::splat(row[head / LANES].get(head % LANES));
-            sum.add_product(&headed, &table.arcs[head * width + block]);
+        let arcs = &table.arcs[block * n..][..n];
+        for heads in headed_blocks(i, j) {
+            let headed = &table.blocks[table.place(row, heads)];
+            let words = i.max(heads * LANES)..(j + 1).min((heads + 1) * LANES);
+            for (head, arc) in words.clone().zip(&arcs[words]) {
+                sum = sum.plus_product(B::splat(headed.get(head % LANES)), *arc);
+            }
         }
         let items: B = item_values(scores, (i, j), block);
-        let mut merged = row[block];
+        let place = table.place(row, block);
+        let mut merged = table.blocks[place];
         for lane in 0..LANES {
             let (headed, linked) = (
                 merged.get(lane),
@@ -212,6 +241,6 @@ fn link_span<B: Block>(table: &mut Table<B>, scores: &Scores, (i, j): (usize, us
                 },
             );
         }
-        row[block] = merged;
+        table.blocks[place] = merged;
     }
 }
