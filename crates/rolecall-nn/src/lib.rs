@@ -1,12 +1,30 @@
 //! Kernels, the encoder and the optimiser. Internal to rolecall: no stable interface.
+//!
+//! [`Network`] trains and runs in floating point, on a CPU or a GPU; [`inference`] runs the same
+//! network in int8.
 
+mod backend;
 mod batch;
 mod config;
+mod cpu;
+mod dropout;
 mod error;
 pub mod inference;
+mod kernels;
+mod network;
+mod optimizer;
+mod parallel;
+mod pretrained;
+mod product;
 mod tensor;
+mod weights;
 
 pub use batch::Batch;
 pub use config::{EncoderConfig, NetworkConfig, TowerConfig};
 pub use error::{Error, Result};
+pub use network::{Device, Network, Tuning};
+pub use optimizer::{Update, adamw};
+pub use pretrained::Pretrained;
+pub use product::{Matrix, multiply};
 pub use tensor::{Tensor, Weights};
+pub use weights::{initialize_missing, merge_adapters};
