@@ -1,17 +1,20 @@
 //! Sentences, corpus formats and the scorer. Internal to rolecall: no stable interface.
 
-mod brackets;
-pub mod conll;
 mod error;
+pub mod ewt;
+mod folder;
+mod formats;
+pub mod frames;
 pub mod heads;
 mod lines;
 pub mod penn;
 pub mod score;
 mod sentence;
-mod table;
 pub mod tree;
 
 pub use error::Error;
+pub use folder::{folder_tree, is_corpus_folder, read_path};
+pub use formats::table::{UNKNOWN, UNKNOWN_TAG};
+pub use formats::{Format, Sentences, conll, conll2005, conll2012, conllu, props, ptb};
 pub use lines::{MAX_SENTENCE_BYTES, open};
 pub use sentence::{Frame, PredicateKind, Sentence, Span};
-pub use table::{UNKNOWN, UNKNOWN_TAG};

@@ -26,7 +26,7 @@ pub fn unescape(word: &str) -> Cow<'_, str> {
 
 /// A word or label that is safe inside a bracketed tree.
 pub(crate) fn escape(word: &str) -> Cow<'_, str> {
-    let word = crate::table::cell(word, crate::UNKNOWN);
+    let word = crate::formats::table::cell(word, crate::UNKNOWN);
     if word.contains(['(', ')']) {
         word.replace('(', "-LRB-").replace(')', "-RRB-").into()
     } else {

@@ -41,6 +41,22 @@ pub struct Frame {
     pub spans: Vec<Span>,
 }
 
+impl Frame {
+    /// `give_up` and `07` for the roleset `give_up.07`.
+    pub fn stem_and_sense(&self) -> (&str, &str) {
+        self.roleset.rsplit_once('.').unwrap_or((&self.roleset, ""))
+    }
+
+    /// The roleset with this stem and sense, or none unless both are known.
+    pub(crate) fn roleset_of(stem: &str, sense: &str) -> String {
+        if stem.is_empty() || sense.is_empty() {
+            String::new()
+        } else {
+            format!("{stem}.{sense}")
+        }
+    }
+}
+
 /// Words `start..end` with their role.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {

@@ -5,6 +5,7 @@
 
 mod counts;
 mod matching;
+mod official;
 
 use std::collections::BTreeMap;
 
@@ -12,6 +13,7 @@ use serde::Serialize;
 
 pub use counts::{Accuracy, Counts, Outcome};
 pub use matching::{Argument, Comparison, arguments, check_alignment, compare};
+pub use official::{Official, official};
 
 use crate::{Error, PredicateKind, Sentence};
 

@@ -2,7 +2,8 @@
 
 use super::{Builder, Step, Tree, TreeError};
 use crate::error::quote;
-use crate::{Sentence, UNKNOWN_TAG, brackets, penn};
+use crate::formats::brackets;
+use crate::{Sentence, UNKNOWN_TAG, penn};
 
 impl Tree {
     /// The tree in a sentence's parse bits.

@@ -4,9 +4,10 @@
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 
+use super::brackets;
+use super::table::{self, Block, Blocks, Table, UNKNOWN, annotation, cell, known};
 use crate::error::quote;
-use crate::table::{self, Block, Blocks, Table, UNKNOWN, annotation, cell, known};
-use crate::{Error, Frame, Sentence, brackets};
+use crate::{Error, Frame, Sentence};
 
 const COLUMNS: [&str; 8] = [
     "document",
@@ -86,39 +87,25 @@ pub(crate) fn leading_columns(block: &Block, table: &Table) -> Result<Sentence, 
 }
 
 /// Writes one sentence and the empty line after it; nothing for a sentence without words.
-///
-/// A sentence that columns cannot hold, such as one with crossing spans, is an error of the kind
-/// [`io::ErrorKind::InvalidInput`], and none of it is written.
 pub fn write(output: &mut impl Write, sentence: &Sentence) -> io::Result<()> {
     let frames = table::frames_by_word(sentence)?;
     let columns = brackets::write_columns(&frames)?;
-    if frames.is_empty() {
-        return Ok(());
-    }
     table::write_partial_comment(output, sentence)?;
     let document = document_cell(sentence);
-    for (row, frame) in frames.iter().enumerate() {
-        write!(
-            output,
-            "{document} {} {row} {} {} {}",
-            sentence.number,
+    table::write_rows(output, frames.len(), " ", |row| {
+        let mut cells = vec![
+            document.as_str().into(),
+            sentence.number.to_string().into(),
+            row.to_string().into(),
             cell(&sentence.words[row], UNKNOWN),
             annotation(&sentence.tags, row),
             annotation(&sentence.parse_bits, row),
-        )?;
-        match frame {
-            Some(frame) => {
-                let roleset = cell(known(&frame.roleset), UNKNOWN);
-                write!(output, " {} {roleset}", cell(&frame.frame_file, "-"))?;
-            }
-            None => write!(output, " - -")?,
-        }
-        for column in &columns {
-            write!(output, " {}", column[row])?;
-        }
-        writeln!(output)?;
-    }
-    writeln!(output)
+            frames[row].map_or("-".into(), |frame| cell(&frame.frame_file, "-")),
+            frames[row].map_or("-".into(), |frame| cell(known(&frame.roleset), UNKNOWN)),
+        ];
+        cells.extend(columns.iter().map(|column| column[row].as_str().into()));
+        cells
+    })
 }
 
 /// The document's name as a first cell, where `#` would start a comment.

@@ -83,6 +83,15 @@ impl<R: BufRead> Iterator for Blocks<R> {
     }
 }
 
+/// Tells a comment from a row whose first cell is a word such as `#`, by how a row ends.
+pub(crate) fn is_comment_among_words(line: &str) -> bool {
+    let last = line
+        .split_ascii_whitespace()
+        .next_back()
+        .unwrap_or_default();
+    line.starts_with('#') && last != "-" && !super::brackets::is_cell(last)
+}
+
 /// A block's rows, split into the same number of cells.
 pub(crate) struct Table<'a> {
     block: &'a Block,
@@ -174,6 +183,34 @@ pub(crate) fn annotation(values: &[String], word: usize) -> Cow<'_, str> {
     cell(values.get(word).map_or("", String::as_str), UNKNOWN_TAG)
 }
 
+/// The cells for a predicate's lemma and sense number, or for a word that is no predicate.
+pub(crate) fn lemma_and_sense(frame: Option<&Frame>) -> [Cow<'_, str>; 2] {
+    let Some(frame) = frame else {
+        return ["-".into(), "-".into()];
+    };
+    let (stem, sense) = frame.stem_and_sense();
+    let lemma = if stem.is_empty() {
+        &frame.frame_file
+    } else {
+        stem
+    };
+    [cell(known(lemma), UNKNOWN), cell(known(sense), UNKNOWN)]
+}
+
+/// Writes a sentence's rows and the empty line after them; nothing if there are no rows.
+pub(crate) fn write_rows<'a>(
+    output: &mut impl Write,
+    height: usize,
+    separator: &str,
+    cells: impl Fn(usize) -> Vec<Cow<'a, str>>,
+) -> io::Result<()> {
+    for row in 0..height {
+        let end = if row + 1 == height { "\n\n" } else { "\n" };
+        write!(output, "{}{end}", cells(row).join(separator))?;
+    }
+    Ok(())
+}
+
 /// The frame of each word. Column formats have room for one.
 pub(crate) fn frames_by_word(sentence: &Sentence) -> io::Result<Vec<Option<&Frame>>> {
     let mut frames = vec![None; sentence.words.len()];
@@ -200,7 +237,7 @@ pub(crate) fn write_partial_comment(
     output: &mut impl Write,
     sentence: &Sentence,
 ) -> io::Result<()> {
-    if sentence.partial {
+    if sentence.partial && !sentence.words.is_empty() {
         writeln!(output, "{PARTIAL_COMMENT}")?;
     }
     Ok(())

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::io;
 
+use super::table::{Table, known, unwritable};
 use crate::error::quote;
-use crate::table::{Table, unwritable};
 use crate::{Error, Frame, Span};
 
 /// Splits `(A(B*))` into the labels that it opens and the number of brackets that it closes.
@@ -17,6 +17,10 @@ pub(crate) fn split_cell(cell: &str) -> Option<(impl Iterator<Item = &str>, usiz
             .clone()
             .all(|label| !label.is_empty() && !label.contains(')'));
     well_formed.then_some((labels, cell.len() - unclosed.len()))
+}
+
+pub(crate) fn is_cell(cell: &str) -> bool {
+    split_cell(cell).is_some()
 }
 
 /// Gives each frame the spans of its column. Those are the table's `columns`, in order.
@@ -97,17 +101,7 @@ fn write_column(spans: &[Span], height: usize) -> io::Result<Vec<String>> {
     let mut open: Vec<&Span> = Vec::new();
     for span in spans {
         let Span { role, start, end } = span;
-        if start >= end || *end > height {
-            return Err(unwritable(format!(
-                "{role} at {start}..{end} is not a span of the sentence"
-            )));
-        }
-        if role.is_empty() || role.contains(|c: char| c.is_whitespace() || "()".contains(c)) {
-            let role = quote(role);
-            return Err(unwritable(format!(
-                "the role {role} is empty, or has a space or bracket"
-            )));
-        }
+        check_span(span, height)?;
         while open.pop_if(|outer| outer.end <= *start).is_some() {}
         if let Some(outer) = open.last().filter(|outer| outer.end < *end) {
             return Err(unwritable(format!(
@@ -121,4 +115,21 @@ fn write_column(spans: &[Span], height: usize) -> io::Result<Vec<String>> {
         cells[end - 1].push(')');
     }
     Ok(cells)
+}
+
+/// Checks that a span lies in a sentence of this length, and that its role fits in a cell.
+pub(crate) fn check_span(span: &Span, length: usize) -> io::Result<()> {
+    let Span { role, start, end } = span;
+    if start >= end || *end > length {
+        return Err(unwritable(format!(
+            "{role} at {start}..{end} is not a span of the sentence"
+        )));
+    }
+    if known(role).is_empty() || role.contains(|c: char| c.is_whitespace() || "()|".contains(c)) {
+        let role = quote(role);
+        return Err(unwritable(format!(
+            "the role {role} is empty, or has a space, bar or bracket"
+        )));
+    }
+    Ok(())
 }
