@@ -5,14 +5,13 @@ use std::ops::Range;
 use super::kernels::{Attention, AttentionSpace, Finish};
 use super::matrix::{Matrix, Quantized};
 use super::network::{Int8Network, Layer};
-use super::stored::Stored;
 use crate::{Batch, Error, Result};
 
 /// A batch of about this size reuses each weight enough, and its activations stay in the cache.
 pub const BEST_BATCH_SUBWORDS: usize = 256;
 
 /// Rows that go through the widest activations together.
-const BLOCK_ROWS: usize = 96;
+pub const BLOCK_ROWS: usize = 96;
 
 /// One thread's working memory, which grows to fit the largest batch.
 #[derive(Default)]
@@ -90,7 +89,7 @@ impl Int8Network {
         };
         every_row.clear();
         every_row.extend(0..batch.ids.len() as u32);
-        self.embed(batch, states);
+        self.embeddings.embed(kernels, batch, states);
         if self.layers.is_empty() {
             keep_outputs(states);
         }
@@ -125,18 +124,6 @@ impl Int8Network {
             }
         }
         Ok(())
-    }
-
-    fn embed(&self, batch: &Batch, states: &mut Matrix) {
-        states.reshape(batch.ids.len(), self.config.encoder.hidden);
-        let positions = batch.lengths.iter().flat_map(|&length| 0..length);
-        for (row, (&id, position)) in batch.ids.iter().zip(positions).enumerate() {
-            let state = states.row_mut(row);
-            state.fill(0.0);
-            add_row(&self.words, id as usize, state);
-            add_row(&self.positions, position, state);
-            self.kernels.normalize(state, &self.embedding_norm);
-        }
     }
 
     /// Everything after attention, which works on each row alone.
@@ -233,21 +220,4 @@ fn blocks(rows: usize) -> impl Iterator<Item = Range<usize>> {
     (0..rows)
         .step_by(size)
         .map(move |start| start..rows.min(start + size))
-}
-
-fn add_row(table: &Stored, row: usize, state: &mut [f32]) {
-    let width = table.shape()[1];
-    match table {
-        Stored::Float { values, .. } => {
-            for (sum, value) in state.iter_mut().zip(&values[row * width..][..width]) {
-                *sum += value;
-            }
-        }
-        Stored::Int8 { values, scales, .. } => {
-            let scale = scales[row];
-            for (sum, &value) in state.iter_mut().zip(&values[row * width..][..width]) {
-                *sum += f32::from(value) * scale;
-            }
-        }
-    }
 }

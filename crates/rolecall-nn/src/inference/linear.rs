@@ -3,23 +3,47 @@
 use super::matrix::{LANES, Matrix, padded};
 use super::stored::{PRODUCT_LIMIT, QUAD_LIMIT, QUADS};
 
-/// Four inputs' weights for each of sixteen outputs: one cache line.
+/// One cache line. Interleaved, it has four inputs' weights for each of sixteen outputs.
 pub type Line = [i8; 4 * LANES];
 
+/// The order of weights within a strip of sixteen outputs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// `[inputs / 4][16][4]`, for instructions that add four byte products in each lane.
+    Interleaved,
+    /// `[16][inputs]`, each raised by [`RAISE`], since compilers vectorise unsigned dot products.
+    RaisedRows,
+}
+
+pub const RAISE: i8 = 64;
+
 pub struct Linear {
-    /// One row for each strip of sixteen outputs: `[inputs / 4][16][4]`.
+    /// One row for each strip.
     strips: Matrix<i8>,
     pub scales: Matrix,
     /// Each output's integer weights summed, which a row's offset multiplies.
     pub sums: Matrix,
     pub bias: Matrix,
+    pub conditioning: Option<Conditioning>,
     pub inputs: usize,
     pub outputs: usize,
 }
 
+/// Inputs become `hadamard(gain * (input - centre))` before they are rounded.
+pub struct Conditioning {
+    pub centre: Matrix,
+    pub gain: Matrix,
+}
+
 impl Linear {
     /// `weights` is `[outputs, inputs]`. Gives `None` if one is too large for the kernels.
-    pub fn pack(weights: &[i8], inputs: usize, scales: &[f32], bias: &[f32]) -> Option<Self> {
+    pub fn pack(
+        layout: Layout,
+        weights: &[i8],
+        inputs: usize,
+        scales: &[f32],
+        bias: &[f32],
+    ) -> Option<Self> {
         let outputs = scales.len();
         let mut strips = Matrix::zeros(padded(outputs) / LANES, padded(inputs) * LANES);
         let mut sums = Matrix::zeros(1, outputs);
@@ -35,12 +59,20 @@ impl Linear {
                 }
             }
             sums.row_mut(0).as_chunks_mut().0[index] = checked_sums(lines)?;
+            if layout == Layout::RaisedRows {
+                let strip = strips.row_mut(index);
+                strip.fill(RAISE);
+                for (raised, row) in strip.chunks_mut(padded(inputs)).zip(rows.chunks(inputs)) {
+                    (raised.iter_mut().zip(row)).for_each(|(raised, weight)| *raised += weight);
+                }
+            }
         }
         Some(Self {
             strips,
             scales: Matrix::from_row(scales),
             sums,
             bias: Matrix::from_row(bias),
+            conditioning: None,
             inputs,
             outputs,
         })

@@ -114,12 +114,15 @@ pub struct Grid {
 pub struct Quantized {
     pub bytes: Matrix<u8>,
     pub grids: Vec<Grid>,
+    /// Room to condition one row.
+    pub conditioned: Matrix,
 }
 
 impl Quantized {
     #[inline]
     pub fn reshape(&mut self, rows: usize, width: usize) {
         self.bytes.reshape(rows, width);
+        self.conditioned.reshape(1, width);
         self.grids.resize(rows, Grid::default());
     }
 }

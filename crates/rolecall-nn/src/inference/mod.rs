@@ -4,17 +4,22 @@
 //! subword. No step mixes the rows of two sentences, so a sentence's result is the same, bit for
 //! bit, in any batch.
 
+mod conditioning;
+mod embeddings;
 mod forward;
 mod instructions;
 mod kernels;
 mod linear;
+mod loading;
 mod matrix;
 mod network;
+mod products_alone;
 mod stored;
 #[cfg(test)]
 mod tests;
 
 pub use forward::{BEST_BATCH_SUBWORDS, Scratch};
 pub use instructions::{Instructions, f32_forced, kernel_name};
+pub use kernels::{Arithmetic, spin};
 pub use network::Int8Network;
 pub use stored::Stored;

@@ -70,51 +70,63 @@ impl Stored<'_> {
 }
 
 /// Returns the scale.
-pub fn quantize_row(row: &[f32], limit: i8, rounded: &mut [i8]) -> f32 {
+fn quantize_row(row: &[f32], limit: i8, rounded: &mut [i8]) -> f32 {
     /// Clipping the largest few weights can pay for a finer step.
-    const CLIPS: [f32; 5] = [1.0, 0.98, 0.96, 0.93, 0.9];
-    let largest = row.iter().fold(0.0, |most, value| value.abs().max(most));
-    if largest < 1e-30 {
-        rounded.fill(0);
-        return 0.0;
-    }
-    let top = f32::from(limit.max(1));
-    let (_, scale) = CLIPS
-        .map(|clip| clip * largest / top)
-        .map(|scale| (squared_error(row, scale, top), scale))
-        .into_iter()
-        .fold((f32::INFINITY, largest / top), |best, next| {
-            if next.0 < best.0 { next } else { best }
-        });
-    let inverse = scale.recip();
-    for (rounded, value) in rounded.iter_mut().zip(row) {
-        *rounded = nearest(value * inverse, top) as i8;
-    }
-    if limit <= PRODUCT_LIMIT {
-        rounded.chunks_mut(8).for_each(trim_quads);
-    }
-    scale
-}
-
-fn squared_error(row: &[f32], scale: f32, top: f32) -> f32 {
-    let inverse = scale.recip();
-    // Eight sums, so that the loop vectorises.
-    let mut sums = [0.0; 8];
-    for chunk in row.chunks(8) {
-        for (sum, value) in sums.iter_mut().zip(chunk) {
-            let error = value - nearest(value * inverse, top) * scale;
-            *sum += error * error;
+    const CLIPS: [f32; 5] = [1.0, 0.97, 0.94, 0.9, 0.85];
+    let widest = unclipped_scale(row, limit);
+    let mut best = (f32::INFINITY, widest);
+    for scale in CLIPS.map(|clip| clip * widest) {
+        round_row(row, scale, limit, rounded);
+        let errors = row.iter().zip(&*rounded);
+        let error = errors
+            .map(|(value, &q)| (value - f32::from(q) * scale).powi(2))
+            .sum();
+        if error < best.0 {
+            best = (error, scale);
         }
     }
-    sums.iter().sum()
+    round_row(row, best.1, limit, rounded);
+    best.1
+}
+
+/// The finest scale at which no weight, and no quad of a product's weights, is out of range.
+pub fn unclipped_scale(row: &[f32], limit: i8) -> f32 {
+    let size = |value: f32| value.abs().to_bits();
+    // Sizes order as their bits do, and an integer maximum vectorises.
+    let largest = f32::from_bits(row.iter().fold(0, |most, &value| most.max(size(value))));
+    let mut scale = largest / f32::from(limit.max(1));
+    if limit <= PRODUCT_LIMIT {
+        let quads = (row.as_chunks::<8>().0.iter())
+            .flat_map(|eight| QUADS.map(|quad| quad.map(|at| eight[at])));
+        // The sizes and the size of the sum make twice the larger one-signed sum.
+        let twice = quads.map(|[a, b, c, d]| {
+            size((a.abs() + c.abs()) + (b.abs() + d.abs()) + ((a + c) + (b + d)).abs())
+        });
+        scale = scale.max(f32::from_bits(twice.fold(0, u32::max)) / (2 * QUAD_LIMIT) as f32);
+    }
+    scale.max(1e-20)
+}
+
+pub fn round_row(row: &[f32], scale: f32, limit: i8, rounded: &mut [i8]) {
+    let (inverse, top) = (scale.recip(), f32::from(limit.max(1)));
+    for (rounded, value) in rounded.iter_mut().zip(row) {
+        *rounded = ((value * inverse).clamp(-top, top) + ROUNDER).to_bits() as i8;
+    }
+    if limit <= PRODUCT_LIMIT {
+        let (eights, rest) = rounded.as_chunks_mut::<8>();
+        for eight in eights {
+            // Only sizes that add up to more than the limit can break it.
+            let size = |at: usize| i32::from(eight[at].unsigned_abs());
+            if (QUADS.iter()).any(|quad| quad.map(size).iter().sum::<i32>() > QUAD_LIMIT) {
+                trim_quads(eight);
+            }
+        }
+        trim_quads(rest);
+    }
 }
 
 /// Adding this leaves no bits for a fraction. Unlike `round`, it needs no SSE4 or library call.
 pub const ROUNDER: f32 = 12_582_912.0;
-
-fn nearest(value: f32, top: f32) -> f32 {
-    (value.clamp(-top, top) + ROUNDER) - ROUNDER
-}
 
 /// Shrinks the rare quad that exceeds [`QUAD_LIMIT`], spreading the loss over its weights.
 fn trim_quads(eight: &mut [i8]) {

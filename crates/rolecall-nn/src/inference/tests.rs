@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::kernels::{Attention, AttentionSpace, Finish, Kernels};
-use super::linear::Linear;
+use super::linear::{Conditioning, Linear};
 use super::matrix::{Matrix, Quantized};
 use super::network::Norm;
 use super::{Instructions, Int8Network, Scratch, Stored};
@@ -39,6 +39,11 @@ fn assert_close(found: &[f32], expected: &[f32], tolerance: f32) {
         let close = (found - expected).abs() <= tolerance;
         assert!(close, "{found} is not {expected}, at {at}");
     }
+}
+
+fn relative_error(found: &[f32], expected: &[f32]) -> f32 {
+    let errors: Vec<f32> = found.iter().zip(expected).map(|(a, b)| a - b).collect();
+    (dot(&errors, &errors) / dot(expected, expected)).sqrt()
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
@@ -87,12 +92,12 @@ fn products_match_plain_sums_even_at_the_edge_of_the_range() {
             panic!("quantize gives integers");
         };
         let bias = random_rows(2, 1, outputs, 1.0).concat();
-        let linear = Linear::pack(values, inputs, scales, &bias).unwrap();
         let weights = stored.to_tensor().values;
         let mut activations = random_rows(3, rows, inputs, 2.0);
         activations[0].fill(2.0);
         let residual = random_rows(4, rows, outputs, 1.0);
         for kernels in every_kernels() {
+            let linear = Linear::pack(kernels.layout(), values, inputs, scales, &bias).unwrap();
             let mut input = Quantized::default();
             kernels.quantize(matrix(&activations).span(0..rows), &linear, &mut input);
             for finish in [Finish::Store, Finish::Gelu, Finish::Add] {
@@ -137,6 +142,27 @@ fn layer_norm_matches_its_twin() {
                 assert_close(found.row(index), &expected, 1e-5);
             }
         }
+    }
+}
+
+#[test]
+fn conditioning_matches_the_hadamard_matrix() {
+    let rows = random_rows(1, 3, 128, 1.0);
+    let conditioning = Conditioning {
+        centre: Matrix::from_row(&rows[1]),
+        gain: Matrix::from_row(&rows[2]),
+    };
+    let term = |to: usize, from: usize| {
+        let sign = (-1.0f32).powi((to & from & 63).count_ones() as i32);
+        sign * (rows[0][from] - rows[1][from]) * rows[2][from]
+    };
+    let expected: Vec<f32> = (0..128)
+        .map(|to| (0..64).map(|from| term(to, to / 64 * 64 + from)).sum())
+        .collect();
+    for kernels in every_kernels() {
+        let mut found = rows[0].clone();
+        kernels.condition(&mut found, &conditioning);
+        assert_close(&found, &expected, 1e-5);
     }
 }
 
@@ -286,9 +312,42 @@ fn the_network_is_close_to_a_plain_f32_one() {
     for set in Instructions::available() {
         let network = load(&config, &tensors, set).unwrap();
         let found = run(&network, &batch, &mut Scratch::default());
-        let errors: Vec<f32> = found.iter().zip(&expected).map(|(a, b)| a - b).collect();
-        let relative = (dot(&errors, &errors) / dot(&expected, &expected)).sqrt();
+        let relative = relative_error(&found, &expected);
         assert!(relative < 0.03, "{set:?} is off by {relative}");
+    }
+}
+
+#[test]
+fn float_weights_are_quantised_to_survive_a_huge_channel() {
+    let (config, mut rounded) = small_network();
+    // As in RoBERTa, one channel dwarfs the rest, and the products that read it hardly use it.
+    let mut floats = Tensors::new();
+    for (name, stored) in &mut rounded {
+        let mut tensor = stored.to_tensor();
+        if name == "layers.1.output_norm.bias" {
+            tensor.values[3] = 200.0;
+        } else if name.ends_with("hidden.weight") {
+            (tensor.values.iter_mut().skip(3).step_by(40)).for_each(|weight| *weight /= 200.0);
+        }
+        let (shape, values) = (tensor.shape.clone(), tensor.values.clone().into());
+        floats.insert(name.clone(), Stored::Float { shape, values });
+        *stored = match tensor.shape.len() {
+            1 => floats[name].clone(),
+            _ => Stored::quantize(&tensor, 63),
+        };
+    }
+    let batch = sentences(&[21]);
+    let expected = plain_forward(&config, &floats, &batch);
+    for set in Instructions::available() {
+        let error = |tensors| {
+            let network = load(&config, tensors, set).unwrap();
+            relative_error(&run(&network, &batch, &mut Scratch::default()), &expected)
+        };
+        let (plain, conditioned) = (error(&rounded), error(&floats));
+        assert!(
+            plain > 0.1 && conditioned < 0.03,
+            "{set:?}: {plain}, {conditioned}"
+        );
     }
 }
 

@@ -90,23 +90,49 @@ fn transpose_queries<V: Vector>(qkv: &Matrix, rows: &[u32], width: usize, output
 /// `scores[key] = Σ_d queries[d] * keys[key][d]`
 #[inline(always)]
 fn score<V: Vector>(queries: &[Block], keys: &[f32], stride: usize, scores: &mut [Block]) {
-    const KEYS: usize = 4;
+    let mut first = 0;
+    while V::ROOMY && first + 4 < scores.len() {
+        score_keys::<V, 8>(
+            queries,
+            &keys[first * stride..],
+            stride,
+            &mut scores[first..],
+        );
+        first += 8;
+    }
+    while first < scores.len() {
+        score_keys::<V, 4>(
+            queries,
+            &keys[first * stride..],
+            stride,
+            &mut scores[first..],
+        );
+        first += 4;
+    }
+}
+
+/// Scores the first `KEYS` keys; where there are fewer, the last is repeated.
+#[inline(always)]
+fn score_keys<V: Vector, const KEYS: usize>(
+    queries: &[Block],
+    keys: &[f32],
+    stride: usize,
+    scores: &mut [Block],
+) {
     let last = scores.len() - 1;
-    for first in (0..=last).step_by(KEYS) {
-        let mut rows: [&[f32]; KEYS] = [&[]; KEYS];
+    let mut rows: [&[f32]; KEYS] = [&[]; KEYS];
+    for at in 0..KEYS {
+        rows[at] = &keys[last.min(at) * stride..][..queries.len()];
+    }
+    let mut sums = [V::splat(0.0); KEYS];
+    for d in 0..queries.len() {
+        let query = V::load(&queries[d]);
         for at in 0..KEYS {
-            rows[at] = &keys[last.min(first + at) * stride..][..queries.len()];
+            sums[at] = query.mul_add(V::splat(rows[at][d]), sums[at]);
         }
-        let mut sums = [V::splat(0.0); KEYS];
-        for d in 0..queries.len() {
-            let query = V::load(&queries[d]);
-            for at in 0..KEYS {
-                sums[at] = query.mul_add(V::splat(rows[at][d]), sums[at]);
-            }
-        }
-        for at in 0..KEYS {
-            scores[last.min(first + at)] = sums[at].to_block();
-        }
+    }
+    for at in 0..KEYS {
+        scores[last.min(at)] = sums[at].to_block();
     }
 }
 
@@ -126,6 +152,9 @@ fn exponentiate<V: Vector>(scores: &mut [Block]) -> V {
     total
 }
 
+/// Queries that share each load of a value.
+const QUERIES: usize = 4;
+
 /// `output[query] = shares[query] * Σ_key weights[key][query] * values[key]`, for one head.
 struct Mixer<'a> {
     weights: &'a [Block],
@@ -140,30 +169,51 @@ struct Mixer<'a> {
 impl Mixer<'_> {
     #[inline(always)]
     fn mix<V: Vector>(&mut self, queries: usize) {
-        const QUERIES: usize = 4;
-        for first in (0..queries.min(LANES)).step_by(QUERIES) {
-            for column in (0..self.width).step_by(LANES) {
-                let mut sums = [V::splat(0.0); QUERIES];
-                for (key, weights) in self.weights.iter().enumerate() {
-                    // A narrow head reads on into its neighbour; those lanes are not kept.
-                    let value = &self.values[key * self.stride + column..][..LANES];
-                    let value = V::load(&value.as_chunks().0[0]);
-                    let weights = &weights.as_chunks::<QUERIES>().0[first / QUERIES];
-                    for at in 0..QUERIES {
-                        sums[at] = value.mul_add(V::splat(weights[at]), sums[at]);
-                    }
+        for first in (0..queries).step_by(QUERIES) {
+            let count = QUERIES.min(queries - first);
+            let mut column = 0;
+            while V::ROOMY && column + 2 * LANES <= self.width {
+                self.tile::<V, 2>(first, count, column);
+                column += 2 * LANES;
+            }
+            while column < self.width {
+                self.tile::<V, 1>(first, count, column);
+                column += LANES;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn tile<V: Vector, const BLOCKS: usize>(&mut self, first: usize, count: usize, column: usize) {
+        let group = first % LANES / QUERIES;
+        let mut sums = [[V::splat(0.0); BLOCKS]; QUERIES];
+        for (key, weights) in self.weights.iter().enumerate() {
+            // A narrow head reads on into its neighbour; those lanes are not kept.
+            let values = &self.values[key * self.stride + column..][..BLOCKS * LANES];
+            let (values, weights) = (
+                values.as_chunks().0,
+                weights.as_chunks::<QUERIES>().0[group],
+            );
+            for at in 0..QUERIES {
+                for block in 0..BLOCKS {
+                    let value = V::load(&values[block]);
+                    sums[at][block] = value.mul_add(V::splat(weights[at]), sums[at][block]);
                 }
-                let kept = self.width - column;
-                for at in 0..QUERIES {
-                    if first + at < queries {
-                        let mixed = sums[at].mul(V::splat(self.shares[first + at])).to_block();
-                        let output = &mut self.output[(first + at) * self.output_stride + column..];
-                        if kept >= LANES {
-                            output[..LANES].copy_from_slice(&mixed);
-                        } else {
-                            output[..kept].copy_from_slice(&mixed[..kept]);
-                        }
-                    }
+            }
+        }
+        let kept = self.width - column;
+        for at in 0..QUERIES {
+            if at >= count {
+                break;
+            }
+            let share = V::splat(self.shares[group * QUERIES + at]);
+            let output = &mut self.output[(first + at) * self.output_stride + column..];
+            for block in 0..BLOCKS {
+                let mixed = sums[at][block].mul(share).to_block();
+                if BLOCKS > 1 || kept >= LANES {
+                    output[block * LANES..][..LANES].copy_from_slice(&mixed);
+                } else {
+                    output[..kept].copy_from_slice(&mixed[..kept]);
                 }
             }
         }

@@ -9,7 +9,7 @@ use crate::inference::matrix::{Block, LANES};
 entries!(
     #[target_feature(enable = "avx2,fma")]
     avx2::Ymm,
-    rows = 4,
+    rows = 3,
     strips = 1
 );
 
@@ -136,6 +136,19 @@ impl Vector for Ymm {
                 _mm256_permutevar8x32_epi32(_mm256_packus_epi16(words[0], words[1]), order),
                 _mm256_permutevar8x32_epi32(_mm256_packus_epi16(words[2], words[3]), order),
             ])
+        }
+    }
+
+    #[inline(always)]
+    fn exchange(self, distance: usize) -> Self {
+        let [low, high] = self.0;
+        if distance == 8 {
+            return Self([high, low]);
+        }
+        avx2! {
+            let lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+            let order = _mm256_xor_si256(lanes, _mm256_set1_epi32(distance as i32));
+            Self([_mm256_permutevar8x32_ps(low, order), _mm256_permutevar8x32_ps(high, order)])
         }
     }
 

@@ -28,6 +28,8 @@ macro_rules! avx512 {
 }
 
 impl Vector for Zmm {
+    const ROOMY: bool = true;
+
     #[inline(always)]
     fn splat(value: f32) -> Self {
         avx512!(Self(_mm512_set1_ps(value)))
@@ -108,6 +110,15 @@ impl Vector for Zmm {
             let order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
             let bytes = _mm512_permutexvar_epi32(order, _mm512_packus_epi16(ab, cd));
             std::mem::transmute::<__m512i, [u8; 4 * LANES]>(bytes)
+        }
+    }
+
+    #[inline(always)]
+    fn exchange(self, distance: usize) -> Self {
+        avx512! {
+            let lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+            let order = _mm512_xor_si512(lanes, _mm512_set1_epi32(distance as i32));
+            Self(_mm512_permutexvar_ps(order, self.0))
         }
     }
 

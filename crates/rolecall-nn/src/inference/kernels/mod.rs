@@ -10,7 +10,7 @@
 macro_rules! entries {
     ($(#[$features:meta])? $vector:ty, rows = $rows:literal, strips = $strips:literal) => {
         pub const ENTRIES: super::Entries = {
-            use super::*;
+            use super::{vector::Vector, *};
             $(#[$features])?
             fn product(input: &Quantized, linear: &Linear, finish: Finish, output: &mut [f32]) {
                 product::product::<$vector, $rows, $strips>(input, linear, finish, output)
@@ -20,6 +20,10 @@ macro_rules! entries {
                 rows::quantize::<$vector>(values, linear, output)
             }
             $(#[$features])?
+            fn condition(row: &mut [f32], conditioning: &Conditioning) {
+                rows::condition::<$vector>(row, conditioning)
+            }
+            $(#[$features])?
             fn normalize(values: &mut [f32], norm: &Norm) {
                 rows::normalize::<$vector>(values, norm)
             }
@@ -27,7 +31,7 @@ macro_rules! entries {
             fn attend(task: &Attention, space: &mut AttentionSpace, context: &mut Matrix) {
                 attention::attend::<$vector>(task, space, context)
             }
-            Entries { product, quantize, normalize, attend }
+            Entries { layout: <$vector>::LAYOUT, product, quantize, condition, normalize, attend }
         };
     };
 }
@@ -37,23 +41,27 @@ mod attention;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod peak;
 mod portable;
 mod product;
 mod rows;
 mod vector;
 
 use super::instructions::Instructions;
-use super::linear::Linear;
+use super::linear::{Conditioning, Layout, Linear};
 use super::matrix::{Matrix, Quantized};
 use super::network::Norm;
 
 pub use attention::{Attention, AttentionSpace};
+pub use peak::{Arithmetic, spin};
 pub use product::Finish;
 
-/// Each is unsafe only in that it needs its instruction set.
+/// Each function is unsafe only in that it needs its instruction set.
 struct Entries {
+    layout: Layout,
     product: unsafe fn(&Quantized, &Linear, Finish, &mut [f32]),
     quantize: unsafe fn(&[f32], &Linear, &mut Quantized),
+    condition: unsafe fn(&mut [f32], &Conditioning),
     normalize: unsafe fn(&mut [f32], &Norm),
     attend: unsafe fn(&Attention, &mut AttentionSpace, &mut Matrix),
 }
@@ -73,6 +81,10 @@ impl Kernels {
         instructions.is_available().then_some(Self(entries))
     }
 
+    pub fn layout(&self) -> Layout {
+        self.0.layout
+    }
+
     /// `output = finish(linear(input))`
     pub fn product(&self, input: &Quantized, linear: &Linear, finish: Finish, output: &mut [f32]) {
         // SAFETY: `new` found the instruction set.
@@ -83,6 +95,11 @@ impl Kernels {
     pub fn quantize(&self, values: &[f32], linear: &Linear, output: &mut Quantized) {
         // SAFETY: `new` found the instruction set.
         unsafe { (self.0.quantize)(values, linear, output) }
+    }
+
+    pub fn condition(&self, row: &mut [f32], conditioning: &Conditioning) {
+        // SAFETY: `new` found the instruction set.
+        unsafe { (self.0.condition)(row, conditioning) }
     }
 
     pub fn normalize(&self, values: &mut [f32], norm: &Norm) {

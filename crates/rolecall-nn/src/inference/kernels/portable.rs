@@ -1,7 +1,7 @@
 //! Plain loops for any processor, which the compiler vectorises as far as its target allows.
 
 use super::vector::Vector;
-use crate::inference::linear::Line;
+use crate::inference::linear::{Layout, Line, RAISE};
 use crate::inference::matrix::{Block, LANES};
 use crate::inference::stored::ROUNDER;
 
@@ -31,6 +31,8 @@ impl Plain {
 }
 
 impl Vector for Plain {
+    const LAYOUT: Layout = Layout::RaisedRows;
+
     #[inline(always)]
     fn splat(value: f32) -> Self {
         Self([value; LANES])
@@ -104,6 +106,11 @@ impl Vector for Plain {
     }
 
     #[inline(always)]
+    fn exchange(self, distance: usize) -> Self {
+        Self(std::array::from_fn(|lane| self.0[lane ^ distance]))
+    }
+
+    #[inline(always)]
     fn transpose(rows: [Self; LANES]) -> [Self; LANES] {
         std::array::from_fn(|column| Self(std::array::from_fn(|row| rows[row].0[column])))
     }
@@ -114,22 +121,30 @@ impl Vector for Plain {
         lines: &[Line],
         _upcoming: *const Line,
     ) -> [[Self; STRIPS]; ROWS] {
-        let steps = lines.len() / STRIPS;
-        std::array::from_fn(|row| {
-            let fours = &bytes.as_chunks().0[row * steps..][..steps];
-            std::array::from_fn(|strip| dot(fours, &lines[strip * steps..][..steps]))
-        })
+        const { assert!(STRIPS == 1) };
+        let weights: &[u8] = bytemuck::cast_slice(lines.as_flattened());
+        let inputs = weights.len() / LANES;
+        let rows: [&[u8]; ROWS] = std::array::from_fn(|row| &bytes[row * inputs..][..inputs]);
+        let totals = rows.map(|row| row.iter().map(|&byte| i32::from(byte)).sum::<i32>());
+        let mut dots = [[Self::splat(0.0); STRIPS]; ROWS];
+        for (lane, weights) in weights.chunks_exact(inputs).enumerate() {
+            let sums = unsigned_dots(rows, weights);
+            for row in 0..ROWS {
+                dots[row][0].0[lane] = (sums[row] - i32::from(RAISE) * totals[row]) as f32;
+            }
+        }
+        dots
     }
 }
 
-fn dot(fours: &[[u8; 4]], lines: &[Line]) -> Plain {
-    let mut sums = [0i32; LANES];
-    for (four, line) in fours.iter().zip(lines) {
-        for (sum, weights) in sums.iter_mut().zip(line.as_chunks::<4>().0) {
-            for at in 0..4 {
-                *sum += i32::from(four[at]) * i32::from(weights[at]);
-            }
+#[inline(never)]
+fn unsigned_dots<const ROWS: usize>(rows: [&[u8]; ROWS], weights: &[u8]) -> [i32; ROWS] {
+    let rows = rows.map(|row| &row[..weights.len()]);
+    let mut sums = [0; ROWS];
+    for at in 0..weights.len() {
+        for row in 0..ROWS {
+            sums[row] += i32::from(rows[row][at]) * i32::from(weights[at]);
         }
     }
-    Plain(sums.map(|sum| sum as f32))
+    sums
 }

@@ -2,7 +2,7 @@
 
 use super::vector::Vector;
 use crate::inference::linear::{Line, Linear};
-use crate::inference::matrix::{Block, Quantized, padded};
+use crate::inference::matrix::{Block, Grid, Quantized, padded};
 
 /// What becomes of a product's value.
 #[derive(Clone, Copy)]
@@ -33,6 +33,9 @@ pub fn product<V: Vector, const ROWS: usize, const STRIPS: usize>(
             finish,
             strip,
             lines,
+            scales: &linear.scales.blocks(0)[strip..][..STRIPS],
+            sums: &linear.sums.blocks(0)[strip..][..STRIPS],
+            bias: &linear.bias.blocks(0)[strip..][..STRIPS],
             upcoming: lines.as_ptr_range().end,
         };
         let mut row = 0;
@@ -56,12 +59,14 @@ struct Panel<'a> {
     finish: Finish,
     strip: usize,
     lines: &'a [Line],
+    scales: &'a [Block],
+    sums: &'a [Block],
+    bias: &'a [Block],
     /// Each tile prefetches one strip of the next panel. Never dereferenced.
     upcoming: *const Line,
 }
 
 impl Panel<'_> {
-    /// `value = scale * (step * dot + offset * sum) + bias`
     #[inline(always)]
     fn tile<V: Vector, const ROWS: usize, const STRIPS: usize>(
         &mut self,
@@ -73,33 +78,38 @@ impl Panel<'_> {
         if first + ROWS < ROWS * STRIPS {
             self.upcoming = self.upcoming.wrapping_add(self.lines.len() / STRIPS);
         }
-        let scales = &self.linear.scales.blocks(0)[self.strip..][..STRIPS];
-        let sums = &self.linear.sums.blocks(0)[self.strip..][..STRIPS];
-        let bias = &self.linear.bias.blocks(0)[self.strip..][..STRIPS];
+        let strips = self.linear.strips();
         let grids = &self.input.grids[first..][..ROWS];
+        let output = &mut output[first * strips + self.strip..][..(ROWS - 1) * strips + STRIPS];
+        // Choosing once, out here, lets each arm keep the tile in registers.
+        match self.finish {
+            Finish::Store => self.finish::<V, ROWS, STRIPS>(dots, grids, output, Finish::Store),
+            Finish::Gelu => self.finish::<V, ROWS, STRIPS>(dots, grids, output, Finish::Gelu),
+            Finish::Add => self.finish::<V, ROWS, STRIPS>(dots, grids, output, Finish::Add),
+        }
+    }
+
+    /// `value = scale * (step * dot + offset * sum) + bias`
+    #[inline(always)]
+    fn finish<V: Vector, const ROWS: usize, const STRIPS: usize>(
+        &self,
+        dots: [[V; STRIPS]; ROWS],
+        grids: &[Grid],
+        output: &mut [Block],
+        finish: Finish,
+    ) {
         for row in 0..ROWS {
             let (step, offset) = (V::splat(grids[row].step), V::splat(grids[row].offset));
-            let output = &mut output[(first + row) * self.linear.strips() + self.strip..][..STRIPS];
-            let mut values = dots[row];
+            let output = &mut output[row * self.linear.strips()..][..STRIPS];
             for at in 0..STRIPS {
-                let unscaled = values[at].mul_add(step, offset.mul(V::load(&sums[at])));
-                values[at] = unscaled.mul_add(V::load(&scales[at]), V::load(&bias[at]));
-            }
-            match self.finish {
-                Finish::Store => {}
-                Finish::Gelu => {
-                    for at in 0..STRIPS {
-                        values[at] = values[at].gelu();
-                    }
+                let unscaled = dots[row][at].mul_add(step, offset.mul(V::load(&self.sums[at])));
+                let value = unscaled.mul_add(V::load(&self.scales[at]), V::load(&self.bias[at]));
+                output[at] = match finish {
+                    Finish::Store => value,
+                    Finish::Gelu => value.gelu(),
+                    Finish::Add => value.add(V::load(&output[at])),
                 }
-                Finish::Add => {
-                    for at in 0..STRIPS {
-                        values[at] = values[at].add(V::load(&output[at]));
-                    }
-                }
-            }
-            for at in 0..STRIPS {
-                output[at] = values[at].to_block();
+                .to_block();
             }
         }
     }

@@ -1,10 +1,15 @@
 //! Sixteen floats, whatever the registers' width, so that every instruction set adds in one order.
 
-use crate::inference::linear::Line;
+use crate::inference::linear::{Layout, Line};
 use crate::inference::matrix::{Block, LANES};
 use crate::inference::stored::ROUNDER;
 
 pub trait Vector: Copy {
+    /// What `dots` reads.
+    const LAYOUT: Layout = Layout::Interleaved;
+    /// Whether the registers hold eight vectors of sums, and what feeds them.
+    const ROOMY: bool = false;
+
     fn splat(value: f32) -> Self;
     fn load(block: &Block) -> Self;
     fn to_block(self) -> Block;
@@ -22,6 +27,8 @@ pub trait Vector: Copy {
     fn times_power_of_two(self, shifted: Self) -> Self;
     /// Rounds to nearest and clamps to `0..=255`.
     fn to_bytes(four: [Self; 4]) -> [u8; 4 * LANES];
+    /// Lane `i` gets lane `i ^ distance`, for a power of two.
+    fn exchange(self, distance: usize) -> Self;
     fn transpose(rows: [Self; LANES]) -> [Self; LANES];
 
     /// Exact dot products of `ROWS` rows of bytes with `STRIPS` strips of weights, each laid end to
