@@ -7,6 +7,8 @@ mod backend;
 mod batch;
 mod config;
 mod cpu;
+#[cfg(feature = "cuda")]
+mod cuda;
 mod dropout;
 mod error;
 pub mod inference;

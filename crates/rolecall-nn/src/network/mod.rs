@@ -97,7 +97,12 @@ impl Network {
                 weights,
                 tuning,
             )?),
-            //CUDA
+            #[cfg(feature = "cuda")]
+            Device::Cuda => {
+                let backend = crate::cuda::Cuda::new(&config.encoder, kernels)?;
+                Box::new(Model::new(backend, config, weights, tuning)?)
+            }
+            #[cfg(not(feature = "cuda"))]
             Device::Cuda => {
                 let message = "this build has no GPU support; build it with `--features cuda`";
                 return Err(Error::Device(message.to_owned()));
