@@ -3,6 +3,7 @@
 mod commands;
 pub mod error;
 pub mod progress;
+mod training_log;
 
 use std::ffi::OsString;
 

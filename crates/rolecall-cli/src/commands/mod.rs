@@ -1,13 +1,24 @@
 //! The subcommands. Each is a module with its `Args` and a `run(Args) -> Result<()>`.
 
+mod info;
+mod train;
+
 use crate::error::{self, Result};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Train a model, or adapt one to your own sentences
+    Train(train::Args),
+    /// Show a model's card, and the CPU kernels in use
+    Info(info::Args),
+}
 
 impl Command {
     pub fn run(self) -> Result<()> {
         error::exit_on_interrupt()?;
-        match self {}
+        match self {
+            Self::Train(args) => train::run(args),
+            Self::Info(args) => info::run(args),
+        }
     }
 }

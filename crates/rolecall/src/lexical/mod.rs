@@ -1,0 +1,125 @@
+//! The default engine, after "Span-based Semantic Role Labeling as Lexicalized Constituency
+//! Tree Parsing". Equation and section numbers are that paper's.
+
+pub(crate) mod architecture;
+pub(crate) mod calibration;
+pub(crate) mod decode;
+mod encoder;
+pub(crate) mod file;
+pub(crate) mod heads;
+mod inflection;
+pub(crate) mod roles;
+pub(crate) mod senses;
+pub(crate) mod skeleton;
+pub(crate) mod spares;
+pub(crate) mod subwords;
+pub(crate) mod vector;
+
+pub use architecture::Architecture;
+use architecture::Rows;
+use decode::Decoder;
+use encoder::Encoder;
+pub(crate) use encoder::kernel_name;
+use file::Settings;
+use heads::Heads;
+use rolecall_nn::Batch;
+use rolecall_nn::inference::Scratch;
+use spares::Spares;
+use subwords::{Encoded, Subwords};
+
+use crate::engine::{Analysis, Engine, Query};
+use crate::hub::DownloadProgress;
+use crate::model::container::Container;
+use crate::{Device, Error, Result};
+
+pub(crate) struct LexicalEngine {
+    subwords: Subwords,
+    encoder: Encoder,
+    heads: Heads,
+    workspaces: Spares<Workspace>,
+}
+
+#[derive(Default)]
+struct Workspace {
+    encoded: Encoded,
+    batch: Batch,
+    scratch: Scratch,
+    rows: Vec<f32>,
+    decoder: Decoder,
+}
+
+impl LexicalEngine {
+    pub fn load(container: &Container, device: Device, progress: DownloadProgress) -> Result<Self> {
+        let settings = Settings::read(container)?;
+        // Parsing the vocabulary takes about as long as packing the weights, so they overlap.
+        let (vocabulary, encoder) = std::thread::scope(|scope| {
+            let vocabulary = scope.spawn(|| -> Result<_> {
+                let subwords = Subwords::new(
+                    container.bytes(file::TOKENIZER)?,
+                    settings.encoder.positions,
+                );
+                Ok((
+                    subwords.map_err(|cause| container.damaged(cause))?,
+                    settings.read_heads(container)?,
+                ))
+            });
+            let encoder = Encoder::load(container, &settings, device, progress);
+            (vocabulary.join(), encoder)
+        });
+        let (subwords, heads) =
+            vocabulary.map_err(|_| container.damaged("its tokenizer cannot be read"))??;
+        Ok(Self {
+            subwords,
+            encoder: encoder?,
+            heads,
+            workspaces: Spares::default(),
+        })
+    }
+
+    fn pack<'a>(
+        &self,
+        sentences: impl Iterator<Item = &'a [&'a str]>,
+        work: &mut Workspace,
+    ) -> Result<()> {
+        work.batch.clear();
+        for words in sentences {
+            self.subwords.encode(words, &mut work.encoded);
+            if work.encoded.firsts.len() < words.len() {
+                return Err(Error::Input(format!(
+                    "a sentence of {} words does not fit the encoder",
+                    words.len()
+                )));
+            }
+            work.batch.push(&work.encoded.ids, &work.encoded.firsts);
+        }
+        Ok(())
+    }
+}
+
+impl Engine for LexicalEngine {
+    fn analyse(&self, queries: &[Query]) -> Result<Vec<Analysis>> {
+        if queries.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.workspaces.with(|work| {
+            self.pack(queries.iter().map(|query| query.words), work)?;
+            self.encoder
+                .forward(&work.batch, &mut work.scratch, &mut work.rows)?;
+            let lengths = queries.iter().map(|query| query.words.len());
+            let sentences = Rows::split(&work.rows, self.heads.layout.width, lengths);
+            Ok(queries
+                .iter()
+                .zip(sentences)
+                .map(|(query, rows)| work.decoder.decode(&self.heads, rows, query))
+                .collect())
+        })
+    }
+
+    fn words_that_fit(&self, words: &[&str]) -> usize {
+        self.subwords.words_that_fit(words)
+    }
+
+    fn batch_words(&self) -> usize {
+        self.encoder.batch_words()
+    }
+}

@@ -1,0 +1,324 @@
+//! The file that holds a model or a checkpoint: magic, format version, checksum, then
+//! safetensors. docs/model-format.md describes it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use rolecall_nn::inference::Stored;
+use rolecall_nn::{Tensor, Weights};
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+
+use crate::{Error, Result};
+
+const MAGIC: &[u8; 8] = b"ROLECALL";
+const FORMAT_VERSION: u32 = 1;
+const VERSION: Range<usize> = 8..12;
+const CHECKSUM: Range<usize> = 16..48;
+const HEADER_BYTES: usize = CHECKSUM.end;
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Collects named entries and turns them into a file.
+#[derive(Default)]
+pub(crate) struct ContainerWriter {
+    entries: BTreeMap<String, (Dtype, Vec<usize>, Vec<u8>)>,
+}
+
+impl ContainerWriter {
+    pub fn bytes(&mut self, name: &str, bytes: Vec<u8>) {
+        self.entries
+            .insert(name.to_owned(), (Dtype::U8, vec![bytes.len()], bytes));
+    }
+
+    pub fn json(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.bytes(name, serde_json::to_vec(value).map_err(unwritable)?);
+        Ok(())
+    }
+
+    pub fn floats(&mut self, name: &str, shape: &[usize], values: &[f32]) {
+        let bytes = bytemuck::cast_slice(values).to_vec();
+        self.entries
+            .insert(name.to_owned(), (Dtype::F32, shape.to_vec(), bytes));
+    }
+
+    /// Every tensor in full precision, its name after `prefix`.
+    pub fn weights(&mut self, prefix: &str, weights: &Weights) {
+        for (name, tensor) in weights {
+            self.floats(&format!("{prefix}{name}"), &tensor.shape, &tensor.values);
+        }
+    }
+
+    /// An int8 matrix keeps its row scales under `NAME.scales`.
+    pub fn stored(&mut self, name: &str, stored: &Stored) {
+        match stored {
+            Stored::Float { shape, values } => self.floats(name, shape, values),
+            Stored::Int8 {
+                shape,
+                values,
+                scales,
+            } => {
+                let bytes = bytemuck::cast_slice(values).to_vec();
+                self.entries
+                    .insert(name.to_owned(), (Dtype::I8, shape.to_vec(), bytes));
+                self.floats(&format!("{name}.scales"), &[scales.len()], scales);
+            }
+        }
+    }
+
+    pub fn finish(&self) -> Result<Vec<u8>> {
+        let mut views = Vec::new();
+        for (name, (dtype, shape, bytes)) in &self.entries {
+            views.push((
+                name,
+                TensorView::new(*dtype, shape.clone(), bytes).map_err(unwritable)?,
+            ));
+        }
+        let payload = safetensors::serialize(views, None).map_err(unwritable)?;
+        let mut file = vec![0; HEADER_BYTES];
+        file[..MAGIC.len()].copy_from_slice(MAGIC);
+        file[VERSION].copy_from_slice(&FORMAT_VERSION.to_le_bytes());
+        file[CHECKSUM].copy_from_slice(&Sha256::digest(&payload));
+        file.extend_from_slice(&payload);
+        Ok(file)
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let bytes = self.finish()?;
+        write_atomically(path, |file| file.write_all(&bytes).map_err(Error::io(path)))
+    }
+}
+
+fn unwritable(error: impl std::fmt::Display) -> Error {
+    Error::Model(format!("the model cannot be serialised: {error}"))
+}
+
+/// Lets `write` fill a file beside `path`, then renames it, so that `path` is never half written.
+pub(crate) fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut std::fs::File) -> Result<()>,
+) -> Result<()> {
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    let mut builder = tempfile::Builder::new();
+    // The default for temporary files would hide a model from other users.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder
+        .tempfile_in(folder.unwrap_or(Path::new(".")))
+        .map_err(Error::io(path))?;
+    write(file.as_file_mut())?;
+    file.as_file().sync_all().map_err(Error::io(path))?;
+    file.persist(path)
+        .map_err(|error| Error::io(path)(error.error))?;
+    Ok(())
+}
+
+struct Entry {
+    dtype: Dtype,
+    shape: Vec<usize>,
+    bytes: Range<usize>,
+}
+
+/// An opened file.
+pub(crate) struct Container {
+    /// The path or name that messages give.
+    source: String,
+    bytes: Cow<'static, [u8]>,
+    entries: BTreeMap<String, Entry>,
+}
+
+impl Container {
+    pub fn open(path: &Path) -> Result<Self> {
+        let bytes = std::fs::read(path).map_err(Error::io(path))?;
+        Self::parse(&path.display().to_string(), Cow::Owned(bytes))
+    }
+
+    /// Borrowed bytes are part of the program, so their checksum is left to a test.
+    pub fn parse(source: &str, bytes: Cow<'static, [u8]>) -> Result<Self> {
+        let mut container = Self {
+            source: source.to_owned(),
+            bytes,
+            entries: BTreeMap::new(),
+        };
+        if !container.bytes.starts_with(MAGIC) {
+            return Err(Error::Model(format!(
+                "{source}: not a rolecall model; give a file that `rolecall train` wrote"
+            )));
+        }
+        let Some((header, payload)) = container.bytes.split_at_checked(HEADER_BYTES) else {
+            return Err(container.damaged("it is cut short"));
+        };
+        let version: u32 = u32::from_le(bytemuck::pod_read_unaligned(&header[VERSION]));
+        if version > FORMAT_VERSION {
+            return Err(Error::Model(format!(
+                "{source}: written by a newer release (format {version}; this one reads up to \
+                 {FORMAT_VERSION}); upgrade rolecall"
+            )));
+        }
+        if version == 0 || header[VERSION.end..CHECKSUM.start] != [0; 4] {
+            return Err(container.damaged("its header is wrong"));
+        }
+        let owned = matches!(container.bytes, Cow::Owned(_));
+        if owned && Sha256::digest(payload)[..] != header[CHECKSUM] {
+            return Err(container.damaged("its checksum does not match"));
+        }
+        let (index_bytes, index) =
+            SafeTensors::read_metadata(payload).map_err(|error| container.damaged(error))?;
+        let start = HEADER_BYTES + size_of::<u64>() + index_bytes;
+        for (name, info) in index.tensors() {
+            let bytes = start + info.data_offsets.0..start + info.data_offsets.1;
+            let entry = Entry {
+                dtype: info.dtype,
+                shape: info.shape.clone(),
+                bytes,
+            };
+            container.entries.insert(name, entry);
+        }
+        Ok(container)
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// SHA-256 of the contents, which identifies the model.
+    pub fn checksum(&self) -> String {
+        hex(&self.bytes[CHECKSUM])
+    }
+
+    pub fn damaged(&self, cause: impl std::fmt::Display) -> Error {
+        Error::Model(format!(
+            "{}: the file is damaged ({cause}); copy, download or train it again",
+            self.source
+        ))
+    }
+
+    fn missing(&self, name: &str) -> Error {
+        self.damaged(format!("it lacks `{name}`"))
+    }
+
+    pub fn bytes(&self, name: &str) -> Result<&[u8]> {
+        let entry = self.entries.get(name).ok_or_else(|| self.missing(name))?;
+        Ok(&self.bytes[entry.bytes.clone()])
+    }
+
+    pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        serde_json::from_slice(self.bytes(name)?)
+            .map_err(|error| self.damaged(format!("`{name}`: {error}")))
+    }
+
+    fn floats(&self, entry: &Entry) -> Option<Vec<f32>> {
+        (entry.dtype == Dtype::F32)
+            .then(|| bytemuck::pod_collect_to_vec(&self.bytes[entry.bytes.clone()]))
+    }
+
+    /// The int8 values of a built-in model are borrowed from the program.
+    pub fn stored(&self, name: &str) -> Option<Stored<'static>> {
+        let entry = self.entries.get(name)?;
+        if entry.dtype != Dtype::I8 {
+            let values = self.floats(entry)?.into();
+            return Some(Stored::Float {
+                shape: entry.shape.clone(),
+                values,
+            });
+        }
+        let shape: [usize; 2] = entry.shape.as_slice().try_into().ok()?;
+        let scales = self.floats(self.entries.get(&format!("{name}.scales"))?)?;
+        let values = match &self.bytes {
+            Cow::Borrowed(bytes) => {
+                Cow::Borrowed(bytemuck::cast_slice(&bytes[entry.bytes.clone()]))
+            }
+            Cow::Owned(bytes) => bytemuck::cast_slice(&bytes[entry.bytes.clone()])
+                .to_vec()
+                .into(),
+        };
+        (scales.len() == shape[0] && shape[1] > 0).then(|| Stored::Int8 {
+            shape,
+            values,
+            scales: scales.into(),
+        })
+    }
+
+    pub fn tensor(&self, name: &str) -> Result<Tensor> {
+        Ok(self
+            .stored(name)
+            .ok_or_else(|| self.missing(name))?
+            .to_tensor())
+    }
+
+    /// Every tensor whose name starts with `prefix`, in f32 and without the prefix.
+    pub fn weights(&self, prefix: &str) -> Result<Weights> {
+        self.entries
+            .keys()
+            .filter(|name| !name.ends_with(".scales"))
+            .filter_map(|name| Some((name, name.strip_prefix(prefix)?)))
+            .map(|(name, short)| Ok((short.to_owned(), self.tensor(name)?)))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample() -> Vec<u8> {
+        let mut writer = ContainerWriter::default();
+        writer.json("card", &["a"]).unwrap();
+        writer.floats("net.bias", &[2], &[0.5, -1.0]);
+        let matrix = Tensor {
+            shape: vec![1, 2],
+            values: vec![63.0, -21.0],
+        };
+        writer.stored("net.weight", &Stored::quantize(&matrix, 63));
+        writer.finish().unwrap()
+    }
+
+    fn message(bytes: Vec<u8>) -> String {
+        Container::parse("m.rolecall", bytes.into())
+            .err()
+            .unwrap()
+            .to_string()
+    }
+
+    #[test]
+    fn entries_come_back() {
+        let container = Container::parse("m", sample().into()).unwrap();
+        assert_eq!(container.json::<Vec<String>>("card").unwrap(), ["a"]);
+        let weights = container.weights("net.").unwrap();
+        assert_eq!(weights.len(), 2);
+        assert_eq!(weights["bias"].values, [0.5, -1.0]);
+        assert!((weights["weight"].values[1] + 21.0).abs() < 0.5);
+    }
+
+    #[test]
+    fn every_flipped_byte_and_every_cut_is_refused() {
+        let good = sample();
+        for at in 0..good.len() {
+            let mut flipped = good.clone();
+            flipped[at] ^= 1;
+            assert!(message(flipped).starts_with("m.rolecall: "));
+            assert!(message(good[..at].to_vec()).starts_with("m.rolecall: "));
+        }
+    }
+
+    #[test]
+    fn a_newer_format_says_to_upgrade() {
+        let mut bytes = sample();
+        bytes[VERSION.start] += 1;
+        assert!(message(bytes).contains("upgrade rolecall"));
+    }
+}

@@ -1,0 +1,84 @@
+//! Finding a model by name or path, and loading its engine.
+
+mod builtin;
+mod card;
+pub(crate) mod container;
+
+use std::path::Path;
+
+pub use card::Card;
+use container::Container;
+
+use crate::engine::Engine;
+use crate::hub::DownloadProgress;
+use crate::lexical::LexicalEngine;
+use crate::{Device, Error, Result};
+
+pub(crate) struct LoadedEngine {
+    pub engine: Box<dyn Engine>,
+    pub checksum: String,
+}
+
+/// Opens a built-in model by its name, the embedded one by default, or else a file.
+pub(crate) fn open(model: Option<&str>) -> Result<Container> {
+    let name = model.unwrap_or("embedded");
+    match builtin::find(name) {
+        Some(bytes) => Container::parse(name, bytes?.into()),
+        None => Container::open(Path::new(name)),
+    }
+}
+
+pub(crate) fn load_engine(
+    model: Option<&str>,
+    device: Device,
+    progress: DownloadProgress,
+) -> Result<LoadedEngine> {
+    engine_of(&open(model)?, device, progress)
+}
+
+pub(crate) fn engine_of(
+    container: &Container,
+    device: Device,
+    progress: DownloadProgress,
+) -> Result<LoadedEngine> {
+    let card: Card = container.json(Card::ENTRY)?;
+    let engine = match card.kind.as_str() {
+        "lexical" => Box::new(LexicalEngine::load(container, device, progress)?),
+        "checkpoint" => {
+            return Err(Error::Model(format!(
+                "{}: a checkpoint, not a model; finish it with `rolecall train --resume`",
+                container.source()
+            )));
+        }
+        other => {
+            return Err(Error::Model(format!(
+                "{}: this release has no `{other}` engine; upgrade rolecall",
+                container.source()
+            )));
+        }
+    };
+    Ok(LoadedEngine {
+        engine,
+        checksum: container.checksum(),
+    })
+}
+
+/// What `rolecall info` shows.
+#[derive(serde::Serialize)]
+pub struct Description {
+    #[serde(flatten)]
+    pub card: Card,
+    pub bytes: usize,
+    pub checksum: String,
+    pub kernels: &'static str,
+}
+
+pub fn describe(model: Option<&str>) -> Result<Description> {
+    let container = open(model)?;
+    Ok(Description {
+        card: container.json(Card::ENTRY)?,
+        bytes: container.size(),
+        checksum: container.checksum(),
+        kernels: crate::lexical::kernel_name(),
+    })
+}
