@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::brackets::is_cell;
+use super::table::is_comment_among_words;
 use super::{Format, conll2005, props};
 
 impl Format {
@@ -37,7 +38,9 @@ impl Format {
             line.trim().is_empty() || line.starts_with('#') || line.starts_with("*x*")
         };
         let mut lines = head.split(['\n', '\r']).filter(|line| !is_preamble(line));
-        let row = lines.next()?;
+        // Where words come first, every row may start like a comment.
+        let is_row = |line: &&str| !line.trim().is_empty() && !is_comment_among_words(line);
+        let row = lines.next().or_else(|| head.lines().find(is_row))?;
         let cells: Vec<&str> = row.split_ascii_whitespace().collect();
         let is_number = |cell: &str| cell.parse::<usize>().is_ok();
         if let [_, sentence, "0" | "1", _, _, bit, _, _, rest @ ..] = &cells[..]

@@ -3,17 +3,29 @@
 //! Arguments are compared as in CoNLL-2005's `srl-eval.pl`. Unlike that script, [`score`] matches
 //! predicates by position alone, and counts the arguments of a wrongly predicted one as errors.
 
+mod breakdown;
+mod calibration;
 mod counts;
+mod head_agreement;
 mod matching;
 mod official;
+mod prediction;
+mod resampling;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+pub use breakdown::{Breakdown, Bucket, breakdown};
+pub use calibration::{Bin, Calibration, calibration};
 pub use counts::{Accuracy, Counts, Outcome};
+pub use head_agreement::head_agreement;
 pub use matching::{Argument, Comparison, arguments, check_alignment, compare};
 pub use official::{Official, official};
+pub use prediction::{Prediction, SpanDetail};
+pub use resampling::{
+    Interval, PairedTest, RESAMPLES, counts_by_sentence, f1_interval, paired_test,
+};
 
 use crate::{Error, PredicateKind, Sentence};
 
