@@ -1,8 +1,10 @@
 //! The `rolecall` command, as a library so that the Python package can ship it too.
 
 mod commands;
+mod corpus_files;
 pub mod error;
 pub mod progress;
+mod report;
 mod training_log;
 
 use std::ffi::OsString;

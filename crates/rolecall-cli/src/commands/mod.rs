@@ -1,6 +1,8 @@
 //! The subcommands. Each is a module with its `Args` and a `run(Args) -> Result<()>`.
 
+mod data;
 mod info;
+mod score;
 mod train;
 
 use crate::error::{self, Result};
@@ -9,6 +11,10 @@ use crate::error::{self, Result};
 pub enum Command {
     /// Train a model, or adapt one to your own sentences
     Train(train::Args),
+    /// Score predictions against the gold
+    Score(score::Args),
+    /// Build training corpora from public sources
+    Data(data::Args),
     /// Show a model's card, and the CPU kernels in use
     Info(info::Args),
 }
@@ -18,6 +24,8 @@ impl Command {
         error::exit_on_interrupt()?;
         match self {
             Self::Train(args) => train::run(args),
+            Self::Score(args) => score::run(args),
+            Self::Data(args) => data::run(args),
             Self::Info(args) => info::run(args),
         }
     }
