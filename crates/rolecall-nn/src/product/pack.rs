@@ -2,7 +2,8 @@
 
 use super::Matrix;
 use super::tile::{ROWS, Rows};
-use crate::kernels::{Isa, Kernels};
+use crate::inference::Instructions;
+use crate::kernels::Kernels;
 
 /// Two values rounded to the nearest bf16, in one lane.
 #[inline(always)]
@@ -106,10 +107,10 @@ fn transpose<const BF16: bool>(kernels: Kernels, source: Matrix, width: usize, t
 #[inline(always)]
 #[allow(unsafe_code)]
 fn transpose_block(kernels: Kernels, block: [[f32; 8]; 8]) -> [[f32; 8]; 8] {
-    match kernels.isa() {
+    match kernels.instructions() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: both choices include AVX2.
-        Isa::Avx2 | Isa::Avx512 => unsafe { super::x86::transpose_block(block) },
+        Instructions::Avx2 | Instructions::Avx512 => unsafe { super::x86::transpose_block(block) },
         _ => std::array::from_fn(|row| std::array::from_fn(|column| block[column][row])),
     }
 }

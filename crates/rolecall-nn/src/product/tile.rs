@@ -6,7 +6,8 @@
 #![allow(unsafe_code)]
 
 use super::Matrix;
-use crate::kernels::{Isa, Kernels};
+use crate::inference::Instructions;
+use crate::kernels::Kernels;
 
 pub(super) const ROWS: usize = 6;
 
@@ -60,10 +61,10 @@ pub(super) struct Strip<'a> {
 
 /// Lanes in a vector, and columns in a full panel of B.
 pub(super) fn geometry(kernels: Kernels) -> (usize, usize) {
-    match kernels.isa() {
-        Isa::Portable => (4, 8),
-        Isa::Avx2 => (8, 16),
-        Isa::Avx512 => (16, 64),
+    match kernels.instructions() {
+        Instructions::Portable => (4, 8),
+        Instructions::Avx2 => (8, 16),
+        Instructions::Avx512 => (16, 64),
     }
 }
 
@@ -82,13 +83,13 @@ impl Strip<'_> {
         // SAFETY: the assertions bound every access, and `Kernels` names only instructions
         // that the processor has.
         unsafe {
-            match kernels.isa() {
+            match kernels.instructions() {
                 #[cfg(target_arch = "x86_64")]
-                Isa::Avx512 if kernels.has_bf16() => super::x86::strip_bf16(self),
+                Instructions::Avx512 if kernels.has_bf16() => super::x86::strip_bf16(self),
                 #[cfg(target_arch = "x86_64")]
-                Isa::Avx512 => super::x86::strip_avx512(self),
+                Instructions::Avx512 => super::x86::strip_avx512(self),
                 #[cfg(target_arch = "x86_64")]
-                Isa::Avx2 => super::x86::strip_avx2(self),
+                Instructions::Avx2 => super::x86::strip_avx2(self),
                 _ if columns <= lanes => self.tiles::<Portable, 1>(),
                 _ => self.tiles::<Portable, 2>(),
             }
