@@ -5,6 +5,7 @@ use rolecall_chart::{Chart, Link, Scores, Viterbi};
 use super::architecture::Rows;
 use super::calibration::Evidence;
 use super::heads::{Heads, KINDS, NO_ROLE, PARTICLE};
+use super::pruning::Pruner;
 use super::roles::{LinkedSpan, RoleScorer};
 use super::senses::lemma;
 use super::skeleton::Skeleton;
@@ -29,6 +30,7 @@ pub(crate) struct Choice {
 /// Buffers that the next sentence reuses.
 #[derive(Default)]
 pub(crate) struct Decoder {
+    pruner: Pruner,
     skeleton: Skeleton,
     chart: Chart,
     viterbi: Viterbi,
@@ -55,10 +57,16 @@ impl Decoder {
             })
             .collect();
         if !frames.is_empty() && rows.len() > 1 {
-            let scores = self.skeleton.score(&heads.layout, rows);
-            self.chart.inside(&scores);
-            if query.decode == Decode::Viterbi {
-                self.viterbi.fill(&scores);
+            let live = self.pruner.live_cells(query.words);
+            let scores = self.skeleton.score_live(&heads.layout, rows, live);
+            match live {
+                Some(live) => self.chart.inside_pruned(&scores, live),
+                None => self.chart.inside(&scores),
+            }
+            match (query.decode, live) {
+                (Decode::Marginal, _) => {}
+                (Decode::Viterbi, Some(live)) => self.viterbi.fill_pruned(&scores, live),
+                (Decode::Viterbi, None) => self.viterbi.fill(&scores),
             }
             for frame in &mut frames {
                 let choices = match query.decode {

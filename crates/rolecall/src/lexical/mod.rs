@@ -8,6 +8,7 @@ mod encoder;
 pub(crate) mod file;
 pub(crate) mod heads;
 mod inflection;
+mod pruning;
 pub(crate) mod roles;
 pub(crate) mod senses;
 pub(crate) mod skeleton;

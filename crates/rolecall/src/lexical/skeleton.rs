@@ -46,6 +46,22 @@ pub(crate) fn biaffine_backward(
     );
 }
 
+/// `left[i]∘right[j]`, a row for each span.
+fn boundaries<'a>(
+    spans: impl Iterator<Item = (usize, usize)>,
+    rows: Rows,
+    factors: Factors,
+    products: &'a mut Vec<f32>,
+) -> Matrix<'a> {
+    products.clear();
+    for (i, j) in spans {
+        let (left, right) = (rows.get(i, factors.left), rows.get(j, factors.right));
+        products.extend(left.iter().zip(right).map(|(a, b)| a * b));
+    }
+    let rank = factors.left.width;
+    Matrix::new(products, products.len() / rank, rank, rank)
+}
+
 /// All spans that start in `starts`, which are the chart's cells `cells`.
 struct Block {
     n: usize,
@@ -81,26 +97,6 @@ impl Block {
             .flat_map(move |i| (i..n).map(move |j| (i, j)))
     }
 
-    /// `left[i]∘right[j]`, a row for each span.
-    fn boundaries<'a>(
-        &self,
-        rows: Rows,
-        factors: Factors,
-        products: &'a mut Vec<f32>,
-    ) -> Matrix<'a> {
-        products.clear();
-        for (i, j) in self.spans() {
-            let (left, right) = (rows.get(i, factors.left), rows.get(j, factors.right));
-            products.extend(left.iter().zip(right).map(|(a, b)| a * b));
-        }
-        Matrix::new(
-            products,
-            self.cells.len(),
-            factors.left.width,
-            factors.left.width,
-        )
-    }
-
     /// `gradient` is `[spans, words from first]`.
     fn backward(
         &self,
@@ -117,7 +113,7 @@ impl Block {
             first,
             factors.word,
             gradient().transposed(),
-            self.boundaries(rows, factors, products),
+            boundaries(self.spans(), rows, factors, products),
         );
         let rank = factors.word.width;
         multiply(
@@ -155,14 +151,27 @@ pub(crate) struct Skeleton {
 
 impl Skeleton {
     pub fn score(&mut self, layout: &Layout, rows: Rows) -> Scores<'_> {
+        self.score_live(layout, rows, None)
+    }
+
+    /// Leaves stale triaffine scores in the cells that `live` rules out.
+    pub fn score_live(&mut self, layout: &Layout, rows: Rows, live: Option<&[bool]>) -> Scores<'_> {
         let n = rows.len();
         biaffine(rows, layout.span, &mut self.span);
         biaffine(rows, layout.arc, &mut self.arc);
         if !layout.first_order {
-            self.triple.resize(cell_count(n) * n, 0.0);
-            Block::all(n).for_each(|block| self.triaffines(layout, rows, &block));
+            if self.triple.len() < cell_count(n) * n {
+                // Unlike `resize`, this leaves the pages of dead cells untouched.
+                self.triple = vec![0.0; cell_count(n) * n];
+            }
+            for block in Block::all(n) {
+                match live {
+                    Some(live) => self.live_triaffines(layout, rows, &block, live),
+                    None => self.triaffines(layout, rows, &block),
+                }
+            }
         }
-        let triple = (!layout.first_order).then_some(&self.triple[..]);
+        let triple = (!layout.first_order).then(|| &self.triple[..cell_count(n) * n]);
         Scores {
             n,
             span: &self.span,
@@ -175,9 +184,9 @@ impl Skeleton {
     fn triaffines(&mut self, layout: &Layout, rows: Rows, block: &Block) {
         let (n, first) = (block.n, block.starts.start);
         let triple = &mut self.triple[block.cells.start * n..block.cells.end * n];
-        let boundaries = block.boundaries(rows, layout.linked, &mut self.products);
+        let products = boundaries(block.spans(), rows, layout.linked, &mut self.products);
         multiply(
-            boundaries,
+            products,
             rows.matrix(0, layout.linked.word).transposed(),
             triple,
             n,
@@ -185,9 +194,9 @@ impl Skeleton {
         );
 
         self.headed.resize(block.cells.len() * (n - first), 0.0);
-        let boundaries = block.boundaries(rows, layout.headed, &mut self.products);
+        let products = boundaries(block.spans(), rows, layout.headed, &mut self.products);
         multiply(
-            boundaries,
+            products,
             rows.matrix(first, layout.headed.word).transposed(),
             &mut self.headed,
             n - first,
@@ -198,6 +207,22 @@ impl Skeleton {
             .zip(self.headed.chunks_exact(n - first));
         for ((i, j), (triple, headed)) in block.spans().zip(pairs) {
             triple[i..=j].copy_from_slice(&headed[i - first..=j - first]);
+        }
+    }
+
+    /// The same scores, for the live spans alone.
+    fn live_triaffines(&mut self, layout: &Layout, rows: Rows, block: &Block, live: &[bool]) {
+        let n = block.n;
+        let spans = || block.spans().filter(|&(i, j)| live[cell(n, i, j)]);
+        for (factors, headed) in [(layout.linked, false), (layout.headed, true)] {
+            let products = boundaries(spans(), rows, factors, &mut self.products);
+            self.headed.resize(spans().count() * n, 0.0);
+            let words = rows.matrix(0, factors.word).transposed();
+            multiply(products, words, &mut self.headed, n, false);
+            for ((i, j), scores) in spans().zip(self.headed.chunks_exact(n)) {
+                let words = if headed { i..j + 1 } else { 0..n };
+                self.triple[cell(n, i, j) * n..][words.clone()].copy_from_slice(&scores[words]);
+            }
         }
     }
 
@@ -271,6 +296,16 @@ mod tests {
             );
             let expected: f32 = (0..a.len()).map(|d| a[d] * b[d] * c[d]).sum();
             assert!((triple[cell(n, i, j) * n + x] - expected).abs() < 1e-4);
+        }
+
+        let live: Vec<bool> = (0..cell_count(n)).map(|_| random.bool()).collect();
+        let mut pruned = Skeleton::default();
+        let pruned = pruned
+            .score_live(&layout, rows, Some(&live))
+            .triple
+            .unwrap();
+        for ((pruned, whole), live) in pruned.chunks(n).zip(triple.chunks(n)).zip(live) {
+            assert!(!live || pruned == whole);
         }
     }
 }
