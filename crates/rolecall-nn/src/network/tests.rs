@@ -223,7 +223,28 @@ fn every_cpu_path_agrees() {
 }
 
 #[test]
-fn the_gpu_agrees_with_the_cpu() {
+fn the_gpu_agrees_with_the_cpu_at_odd_sizes() {
+    compare_gpu(|| {
+        vec![
+            Case::small(0),
+            Case::new(64, 1, &[70, 33, 20], 4, true),
+            Case::new(40, 2, &[9, 40], 0, false),
+        ]
+    });
+}
+
+#[test]
+fn the_gpu_agrees_with_the_cpu_at_real_sizes() {
+    compare_gpu(|| {
+        vec![
+            Case::new(384, 12, &[32, 7, 65, 1, 120], 0, true),
+            Case::new(768, 12, &[512, 33, 20, 500], 16, true),
+        ]
+    });
+}
+
+/// Returns early without a GPU, unless `ROLECALL_REQUIRE_GPU` is set.
+fn compare_gpu(cases: fn() -> Vec<Case>) {
     if let Err(error) = Case::small(0).network(Device::Cuda, Kernels::chosen()) {
         assert!(matches!(error, Error::Device(_)));
         assert!(
@@ -232,14 +253,8 @@ fn the_gpu_agrees_with_the_cpu() {
         );
         return;
     }
-    let cases = [
-        Case::small(0),
-        Case::new(384, 12, &[32, 7, 65, 1, 120], 0, true),
-        Case::new(768, 12, &[512, 33, 20], 16, true),
-        Case::new(40, 2, &[9, 40], 0, false),
-    ];
     let mut failures = Vec::new();
-    for (index, case) in cases.iter().enumerate() {
+    for (index, case) in cases().iter().enumerate() {
         for (kernels, tolerance) in [(Kernels::chosen().exact(), 3e-4), (Kernels::chosen(), 1e-2)] {
             let network = || case.network(Device::Cuda, kernels).unwrap();
             let mut differences = case.differences(&mut network(), tolerance);
