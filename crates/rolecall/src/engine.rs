@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{PredicateKind, Result};
 
 /// How the lexical engine picks a predicate's arguments.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Decode {
@@ -19,7 +19,7 @@ pub enum Decode {
 }
 
 /// Where the encoder runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Device {
@@ -30,7 +30,7 @@ pub enum Device {
 }
 
 /// One sentence, or one piece of a long one.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub(crate) struct Query<'a> {
     /// As the user wrote them, at least one; the engine normalises them.
     pub words: &'a [&'a str],

@@ -1,5 +1,51 @@
-//! From text as people write it to sentences and words.
+//! From text as people write it to sentences and words, split as in the English Web Treebank.
+//!
+//! `tokenize` cuts the text into words and marks; `sentences` then decides which periods belong
+//! to abbreviations and where sentences end. Both take linear time, and only ever point into the
+//! text. Neither uses a regular expression, whose compilation would dominate a cold start.
 
+mod lexicon;
 mod normalize;
+mod sentences;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod tokenize;
+mod words;
+
+use std::ops::Range;
 
 pub use normalize::normalize_word;
+
+/// The tokens of a text, grouped into sentences.
+#[derive(Debug, Default)]
+pub(crate) struct Segments {
+    /// Byte ranges in the text, in order.
+    pub tokens: Vec<Range<usize>>,
+    /// For each sentence, the index after its last token.
+    pub sentence_ends: Vec<usize>,
+}
+
+/// Finds the tokens and sentences of a text, or nothing if it has more than `max_tokens`.
+pub(crate) fn segment(text: &str, split: bool, max_tokens: usize) -> Option<Segments> {
+    let mut segments = sentences::group(text, &tokenize::tokenize(text, max_tokens)?);
+    if !split {
+        let inner = segments.sentence_ends.len().saturating_sub(1);
+        segments.sentence_ends.drain(..inner);
+    }
+    Some(segments)
+}
+
+/// Whether most letters are not Latin ones. A lone symbol such as `π` does not count.
+pub(crate) fn is_other_script(text: &str) -> bool {
+    if text.is_ascii() {
+        return false;
+    }
+    let is_latin = |c: char| {
+        let plain = unicode_normalization::UnicodeNormalization::nfkd(c).next();
+        matches!(plain, Some('\0'..='\u{2ff}' | '\u{1e00}'..='\u{1eff}'))
+    };
+    let letters = text.chars().filter(|c| c.is_alphabetic());
+    let other = letters.clone().filter(|&c| !is_latin(c)).count();
+    other >= 2 && other * 2 > letters.count()
+}

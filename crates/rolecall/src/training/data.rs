@@ -15,8 +15,7 @@ use crate::lexical::subwords::{Encoded, Subwords};
 use crate::{Error, PredicateKind, Result};
 
 pub(super) fn read(path: &Path) -> Result<Vec<Sentence>> {
-    let sentences =
-        rolecall_corpus::read_path(path, None).map_err(|error| Error::Input(error.to_string()))?;
+    let sentences = crate::read::corpus::read_corpus(path)?;
     if sentences.iter().all(|sentence| sentence.frames.is_empty()) {
         return Err(Error::Input(format!(
             "{}: no sentence has a frame; give a labelled corpus",

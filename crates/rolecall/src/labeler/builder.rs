@@ -1,0 +1,94 @@
+//! Chooses the model, the device and the threads.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::{fmt, thread};
+
+use super::workers::Workers;
+use super::{Labeler, Shared};
+use crate::engine::Engine;
+use crate::{Device, Error, Result, model};
+
+/// More threads than any machine has cores, and fewer than would exhaust one.
+const MAX_THREADS: usize = 1024;
+
+/// Builds a [`Labeler`]; see [`Labeler::builder`].
+#[derive(Default)]
+#[must_use]
+pub struct LabelerBuilder {
+    model: Option<String>,
+    device: Device,
+    threads: Option<usize>,
+    uncached: bool,
+    on_download: Option<Box<dyn Fn(u64, u64) + Send + Sync>>,
+}
+
+impl LabelerBuilder {
+    /// `embedded` (the default), `accurate`, or the path of a model file.
+    pub fn model(mut self, name_or_path: impl Into<String>) -> Self {
+        self.model = Some(name_or_path.into());
+        self
+    }
+
+    /// Where the encoder runs; by default on the CPU.
+    pub fn device(mut self, device: Device) -> Self {
+        self.device = device;
+        self
+    }
+
+    /// By default, one for each core that the process may use.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Whether to remember a few thousand recent sentences, so that a repeated one costs almost
+    /// nothing. It is on by default, and never changes a result.
+    pub fn cache(mut self, enabled: bool) -> Self {
+        self.uncached = !enabled;
+        self
+    }
+
+    /// Called with the bytes done and their total while a pretrained encoder is fetched.
+    pub fn on_download(mut self, progress: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
+        self.on_download = Some(Box::new(progress));
+        self
+    }
+
+    /// Loads the model.
+    pub fn build(self) -> Result<Labeler> {
+        if self
+            .threads
+            .is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads))
+        {
+            return Err(Error::Options(format!(
+                "threads must be from 1 to {MAX_THREADS}"
+            )));
+        }
+        let progress = self.on_download.as_deref().unwrap_or(&|_, _| {});
+        let loaded = model::load_engine(self.model.as_deref(), self.device, progress)?;
+        Ok(self.with_engine(loaded.engine, loaded.checksum))
+    }
+
+    pub(crate) fn with_engine(&self, engine: Box<dyn Engine>, checksum: String) -> Labeler {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        Labeler(Arc::new(Shared {
+            engine,
+            checksum,
+            workers: Workers::new(self.threads.unwrap_or_else(cores)),
+            cached: !self.uncached,
+        }))
+    }
+}
+
+impl fmt::Debug for LabelerBuilder {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = formatter.debug_struct("LabelerBuilder");
+        fields
+            .field("model", &self.model)
+            .field("device", &self.device);
+        fields
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}

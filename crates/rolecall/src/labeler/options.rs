@@ -1,0 +1,85 @@
+//! What may change from one call to the next.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Decode, Error, PredicateKind, Result};
+
+/// How to label. Start from the default and set fields:
+///
+/// ```
+/// let mut options = rolecall::Options::default();
+/// options.predicates = rolecall::Predicates::Content;
+/// options.min_confidence = 0.8;
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Which of the predicates that the model finds get a frame. Given ones always do.
+    pub predicates: Predicates,
+    /// How arguments are picked.
+    pub decode: Decode,
+    /// Arguments below this confidence are dropped; frames never are. The default is 0.
+    pub min_confidence: f64,
+    /// Whether to split a text into sentences, as by default, or take it as one.
+    pub split: bool,
+    /// Whether a serialised sentence lists its tokens, as by default.
+    pub tokens: bool,
+    /// A longer sentence is labelled in pieces, with a warning. The default is 256.
+    pub max_words: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            predicates: Predicates::default(),
+            decode: Decode::default(),
+            min_confidence: 0.0,
+            split: true,
+            tokens: true,
+            max_words: 256,
+        }
+    }
+}
+
+impl Options {
+    /// Checks that each value is in range. Every call that labels does so too.
+    pub fn validate(&self) -> Result<()> {
+        let fault = if !(0.0..=1.0).contains(&self.min_confidence) {
+            format!(
+                "the minimum confidence must be from 0 to 1, not {}",
+                self.min_confidence
+            )
+        } else if self.max_words == 0 {
+            "the maximum number of words must be at least 1".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Options(fault))
+    }
+}
+
+/// A choice among the kinds of predicates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Predicates {
+    /// Verbs, auxiliaries, nouns and adjectives.
+    #[default]
+    All,
+    /// Verbs and auxiliaries.
+    Verbs,
+    /// All but auxiliaries.
+    Content,
+}
+
+impl Predicates {
+    /// Whether predicates of this kind are among the chosen.
+    pub fn include(self, kind: PredicateKind) -> bool {
+        match self {
+            Self::All => true,
+            Self::Verbs => matches!(kind, PredicateKind::Verb | PredicateKind::Auxiliary),
+            Self::Content => kind != PredicateKind::Auxiliary,
+        }
+    }
+}

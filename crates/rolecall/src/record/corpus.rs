@@ -1,0 +1,162 @@
+//! Between records and the sentences of the corpus formats.
+
+use rolecall_corpus::score::SpanDetail;
+use rolecall_corpus::{self as corpus, Span, UNKNOWN_TAG, heads};
+
+use super::{Argument, Frame, Record, Sentence};
+use crate::engine::{FoundArgument, FoundFrame};
+use crate::labeler::prepare;
+use crate::{Input, Options, PredicateKind};
+
+/// A record's sentences with their frames, in the order of their predicates; none for an error.
+pub fn to_corpus(record: &Record) -> Vec<corpus::Sentence> {
+    let convert = |(number, sentence): (usize, &Sentence)| {
+        let mut converted =
+            sentence
+                .origin
+                .as_deref()
+                .cloned()
+                .unwrap_or_else(|| corpus::Sentence {
+                    document: record.id_text(),
+                    number,
+                    ..Default::default()
+                });
+        converted.words = sentence
+            .tokens()
+            .iter()
+            .map(|token| token.text().into())
+            .collect();
+        converted.frames = sentence.frames().iter().map(corpus_frame).collect();
+        converted.frames.sort_by_key(|frame| frame.predicate);
+        for frame in sentence.frames() {
+            note_kind(&mut converted, frame.token(), frame.kind());
+        }
+        converted
+    };
+    record.sentences().iter().enumerate().map(convert).collect()
+}
+
+/// The confidence and head of each span that [`to_corpus`] gives, by sentence and frame.
+pub fn span_details(record: &Record) -> Vec<Vec<Vec<SpanDetail>>> {
+    let of_frame = |frame: &Frame| {
+        let detail = |span: &Span| {
+            let same =
+                |a: &&Argument| a.role() == span.role && a.tokens() == (span.start..span.end);
+            let argument = frame.arguments().iter().find(same);
+            SpanDetail {
+                confidence: argument.map(|argument| argument.confidence() as f32),
+                head: argument.map(Argument::head),
+            }
+        };
+        corpus_frame(frame).spans.iter().map(detail).collect()
+    };
+    let of_sentence = |sentence: &Sentence| {
+        let mut frames: Vec<&Frame> = sentence.frames().iter().collect();
+        frames.sort_by_key(|frame| frame.token());
+        frames.into_iter().map(of_frame).collect()
+    };
+    record.sentences().iter().map(of_sentence).collect()
+}
+
+fn corpus_frame(frame: &Frame) -> corpus::Frame {
+    let particles = frame.particles().iter().map(|particle| particle.token());
+    let mut spans = predicate_spans(frame.token(), particles);
+    let arguments = frame.arguments().iter();
+    spans.extend(arguments.map(|a| Span::new(a.role(), a.tokens().start, a.tokens().end)));
+    spans.sort_by_key(|span| span.start);
+    corpus::Frame {
+        predicate: frame.token(),
+        frame_file: frame.lemma().into(),
+        roleset: frame.roleset().into(),
+        spans,
+    }
+}
+
+/// `V` for the run of words around the predicate, and `C-V` for each other run.
+pub(super) fn predicate_spans(
+    predicate: usize,
+    particles: impl Iterator<Item = usize>,
+) -> Vec<Span> {
+    let mut words: Vec<usize> = particles.chain([predicate]).collect();
+    words.sort_unstable();
+    words.dedup();
+    let span = |run: &[usize]| {
+        let role = if run.contains(&predicate) { "V" } else { "C-V" };
+        Span::new(role, run[0], run[run.len() - 1] + 1)
+    };
+    words.chunk_by(|a, b| a + 1 == *b).map(span).collect()
+}
+
+/// Corpora hold a predicate's kind in its tag, so an untagged predicate gets a coarse one.
+pub(super) fn note_kind(sentence: &mut corpus::Sentence, predicate: usize, kind: PredicateKind) {
+    if sentence.tag(predicate).is_none() {
+        sentence
+            .tags
+            .resize(sentence.words.len(), UNKNOWN_TAG.into());
+        sentence.tags[predicate] = match kind {
+            PredicateKind::Noun => "NN",
+            PredicateKind::Adjective => "JJ",
+            _ => "VB",
+        }
+        .into();
+    }
+}
+
+/// The record of an annotated sentence, whose id is `position`. Every confidence is 1, and heads
+/// come from the sentence's tree, or are a span's last word when it has none.
+pub fn from_corpus(sentence: &corpus::Sentence, position: u64) -> Record {
+    let input = Input::from_corpus(sentence.clone(), false).or_position(position);
+    let (mut record, _) = prepare::record(input, &Options::default());
+    let located = record
+        .outcome
+        .as_mut()
+        .ok()
+        .and_then(|document| document.sentences.first_mut());
+    if let Some(located) = located {
+        let governors = heads::content_heads(sentence).unwrap_or_default();
+        let frames = sentence
+            .frames
+            .iter()
+            .map(|frame| found_frame(sentence, frame, &governors));
+        located.frames = frames
+            .map(|found| Frame::locate(found, &located.tokens, 0))
+            .collect();
+        if let Some(origin) = &mut located.origin {
+            origin.partial = sentence.partial;
+        }
+    }
+    record
+}
+
+fn found_frame(
+    sentence: &corpus::Sentence,
+    frame: &corpus::Frame,
+    governors: &[Option<usize>],
+) -> FoundFrame {
+    let (pieces, arguments): (Vec<_>, Vec<_>) = frame.spans.iter().partition(|s| s.is_predicate());
+    let words = pieces.into_iter().flat_map(|span| span.start..span.end);
+    let argument = |span: &Span| FoundArgument {
+        role: span.role.clone(),
+        words: span.start..span.end,
+        head: heads::span_head(governors, span.start, span.end),
+        confidence: 1.0,
+    };
+    let (stem, _) = frame.stem_and_sense();
+    FoundFrame {
+        predicate: frame.predicate,
+        particles: words.filter(|&word| word != frame.predicate).collect(),
+        lemma: if stem.is_empty() {
+            &frame.frame_file
+        } else {
+            stem
+        }
+        .into(),
+        roleset: frame.roleset.clone(),
+        kind: PredicateKind::of(
+            &frame.roleset,
+            sentence.tag(frame.predicate).unwrap_or_default(),
+        ),
+        confidence: 1.0,
+        arguments: arguments.into_iter().map(argument).collect(),
+    }
+}

@@ -1,0 +1,123 @@
+//! A labelled text, its sentences and their tokens.
+
+use std::sync::Arc;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::excerpt::excerpt_accessors;
+use super::{Excerpt, Frame, Problem};
+
+/// A text with its sentences and their frames.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    pub(crate) text: Arc<str>,
+    pub(crate) sentences: Vec<Sentence>,
+    pub(crate) warnings: Vec<Problem>,
+}
+
+impl Document {
+    /// The text that all offsets refer to.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// None for an empty text.
+    pub fn sentences(&self) -> &[Sentence] {
+        &self.sentences
+    }
+
+    /// The frames of all sentences, in order.
+    pub fn frames(&self) -> impl Iterator<Item = &Frame> {
+        self.sentences.iter().flat_map(Sentence::frames)
+    }
+
+    /// What was repaired or cut; at most one for each code.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// Adds a warning unless there is one with its code.
+    pub(crate) fn warn(&mut self, code: &'static str, message: impl FnOnce() -> String) {
+        if self.warnings.iter().all(|warning| warning.code() != code) {
+            self.warnings.push(Problem::new(code, message()));
+        }
+    }
+}
+
+impl Serialize for Document {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Document", 4)?;
+        fields.serialize_field("text", self.text())?;
+        fields.serialize_field("sentences", &self.sentences)?;
+        let mut origins = self
+            .sentences
+            .iter()
+            .filter_map(|sentence| sentence.origin.as_ref());
+        if origins.any(|origin| origin.partial) {
+            fields.serialize_field("complete", &false)?;
+        }
+        if !self.warnings.is_empty() {
+            fields.serialize_field("warnings", &self.warnings)?;
+        }
+        fields.end()
+    }
+}
+
+/// A sentence of at least one token.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sentence {
+    pub(crate) excerpt: Excerpt,
+    pub(crate) tokens: Vec<Token>,
+    pub(crate) frames: Vec<Frame>,
+    pub(crate) serialize_tokens: bool,
+    /// The corpus sentence that this was read from, for its name, tags and parse bits.
+    pub(crate) origin: Option<Box<rolecall_corpus::Sentence>>,
+}
+
+impl Sentence {
+    /// `tokens` is not empty.
+    pub(crate) fn new(tokens: Vec<Token>) -> Self {
+        Self {
+            excerpt: tokens[0].excerpt.through(&tokens[tokens.len() - 1].excerpt),
+            tokens,
+            frames: Vec::new(),
+            serialize_tokens: true,
+            origin: None,
+        }
+    }
+
+    excerpt_accessors!(excerpt);
+
+    /// Token indices in this sentence's frames count within this slice.
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    /// In the order of their predicates, or in the order in which those were given.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+}
+
+impl Serialize for Sentence {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Sentence", 4)?;
+        self.excerpt.serialize_offsets(&mut fields)?;
+        if self.serialize_tokens {
+            fields.serialize_field("tokens", &self.tokens)?;
+        }
+        fields.serialize_field("frames", &self.frames)?;
+        fields.end()
+    }
+}
+
+/// A word or a punctuation mark.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[serde(transparent)]
+pub struct Token {
+    pub(crate) excerpt: Excerpt,
+}
+
+impl Token {
+    excerpt_accessors!(excerpt);
+}

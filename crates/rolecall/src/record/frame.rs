@@ -1,0 +1,193 @@
+//! A predicate with its arguments.
+
+use std::ops::Range;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::excerpt::excerpt_accessors;
+use super::{Excerpt, Token};
+use crate::PredicateKind;
+use crate::engine::FoundFrame;
+
+/// One event or state: a predicate, its sense, and its arguments.
+///
+/// [`text`](Self::text), [`chars`](Self::chars) and [`bytes`](Self::bytes) are the predicate's.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Frame {
+    pub(crate) predicate: Predicate,
+    pub(crate) arguments: Vec<Argument>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Predicate {
+    pub excerpt: Excerpt,
+    pub token: usize,
+    pub lemma: String,
+    pub roleset: String,
+    pub kind: PredicateKind,
+    pub confidence: f64,
+    pub particles: Vec<Particle>,
+}
+
+impl Frame {
+    /// Places an engine's frame, whose words count from `tokens[offset]`, in its sentence.
+    pub(crate) fn locate(found: FoundFrame, tokens: &[Token], offset: usize) -> Self {
+        let excerpt = |word: usize| &tokens[offset + word].excerpt;
+        let mut arguments: Vec<Argument> = Vec::with_capacity(found.arguments.len());
+        for argument in found.arguments {
+            // A continuation is no surer than what it continues, so no threshold orphans it.
+            let continued = argument.role.strip_prefix("C-");
+            let first = continued.and_then(|role| arguments.iter().rfind(|a| a.role == role));
+            let ceiling = first.map_or(1.0, Argument::confidence);
+            let words = argument.words;
+            arguments.push(Argument {
+                role: argument.role,
+                excerpt: excerpt(words.start).through(excerpt(words.end - 1)),
+                tokens: offset + words.start..offset + words.end,
+                head: offset + argument.head,
+                confidence: rounded(argument.confidence).min(ceiling),
+            });
+        }
+        let particle = |&word: &usize| Particle {
+            excerpt: excerpt(word).clone(),
+            token: offset + word,
+        };
+        let predicate = Predicate {
+            excerpt: excerpt(found.predicate).clone(),
+            token: offset + found.predicate,
+            lemma: found.lemma,
+            roleset: found.roleset,
+            kind: found.kind,
+            confidence: rounded(found.confidence),
+            particles: found.particles.iter().map(particle).collect(),
+        };
+        Self {
+            predicate,
+            arguments,
+        }
+    }
+
+    excerpt_accessors!(predicate.excerpt);
+
+    /// The predicate's index among its sentence's tokens.
+    pub fn token(&self) -> usize {
+        self.predicate.token
+    }
+
+    /// The roleset's stem: `observe` for *observations*.
+    pub fn lemma(&self) -> &str {
+        &self.predicate.lemma
+    }
+
+    /// The PropBank sense, such as `give.01`, which says what the numbered roles mean.
+    pub fn roleset(&self) -> &str {
+        &self.predicate.roleset
+    }
+
+    /// The predicate's word class.
+    pub fn kind(&self) -> PredicateKind {
+        self.predicate.kind
+    }
+
+    /// How sure the model is of the predicate, from 0 to 1.
+    pub fn confidence(&self) -> f64 {
+        self.predicate.confidence
+    }
+
+    /// The predicate's other words: *off* in *called the match off*.
+    pub fn particles(&self) -> &[Particle] {
+        &self.predicate.particles
+    }
+
+    /// In the order of the text.
+    pub fn arguments(&self) -> &[Argument] {
+        &self.arguments
+    }
+}
+
+/// Four decimals, rounded before any threshold sees them, so that filters agree with the output.
+fn rounded(confidence: f32) -> f64 {
+    (f64::from(confidence) * 1e4).round() / 1e4
+}
+
+impl Serialize for Predicate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Predicate", 9)?;
+        fields.serialize_field("text", self.excerpt.text())?;
+        fields.serialize_field("token", &self.token)?;
+        self.excerpt.serialize_offsets(&mut fields)?;
+        fields.serialize_field("lemma", &self.lemma)?;
+        fields.serialize_field("roleset", &self.roleset)?;
+        fields.serialize_field("kind", &self.kind)?;
+        fields.serialize_field("confidence", &self.confidence)?;
+        if !self.particles.is_empty() {
+            fields.serialize_field("particles", &self.particles)?;
+        }
+        fields.end()
+    }
+}
+
+/// A further word of a predicate.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Particle {
+    #[serde(flatten)]
+    excerpt: Excerpt,
+    token: usize,
+}
+
+impl Particle {
+    excerpt_accessors!(excerpt);
+
+    /// Its index among its sentence's tokens.
+    pub fn token(&self) -> usize {
+        self.token
+    }
+}
+
+/// A phrase that plays a role in a frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Argument {
+    role: String,
+    excerpt: Excerpt,
+    tokens: Range<usize>,
+    head: usize,
+    confidence: f64,
+}
+
+impl Argument {
+    excerpt_accessors!(excerpt);
+
+    /// A PropBank role such as `ARG0` or `ARGM-TMP`. `C-` marks the continuation of an earlier
+    /// argument, and `R-` a word that refers to one.
+    pub fn role(&self) -> &str {
+        &self.role
+    }
+
+    /// Its indices among its sentence's tokens.
+    pub fn tokens(&self) -> Range<usize> {
+        self.tokens.clone()
+    }
+
+    /// The index of its head word among its sentence's tokens.
+    pub fn head(&self) -> usize {
+        self.head
+    }
+
+    /// How sure the model is of the span and its role, from 0 to 1.
+    pub fn confidence(&self) -> f64 {
+        self.confidence
+    }
+}
+
+impl Serialize for Argument {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Argument", 7)?;
+        fields.serialize_field("role", &self.role)?;
+        fields.serialize_field("text", self.text())?;
+        fields.serialize_field("tokens", &[self.tokens.start, self.tokens.end])?;
+        self.excerpt.serialize_offsets(&mut fields)?;
+        fields.serialize_field("head", &self.head)?;
+        fields.serialize_field("confidence", &self.confidence)?;
+        fields.end()
+    }
+}

@@ -1,0 +1,98 @@
+//! Records for reading on a terminal.
+
+use std::io::{self, Write};
+
+use crate::{Frame, Record};
+
+const BOLD: &str = "1";
+const FAINT: &str = "2";
+const RED: &str = "31";
+const GREEN: &str = "1;32";
+const YELLOW: &str = "33";
+const CYAN: &str = "36";
+
+#[derive(Clone, Copy)]
+struct Painter {
+    colour: bool,
+}
+
+impl Painter {
+    /// Also keeps the text on one line, and keeps its control characters from the terminal.
+    fn paint(self, style: &str, text: &str) -> String {
+        let text = text.replace(char::is_control, " ");
+        if self.colour && !style.is_empty() {
+            format!("\x1b[{style}m{text}\x1b[0m")
+        } else {
+            text
+        }
+    }
+}
+
+pub(super) fn write(record: &Record, colour: bool, output: &mut Vec<u8>) -> io::Result<()> {
+    let painter = Painter { colour };
+    let id = painter.paint(FAINT, &format!("[{}]", record.id_text()));
+    let document = match record.document() {
+        Ok(document) => document,
+        Err(problem) => {
+            return writeln!(
+                output,
+                "{id} {}\n",
+                painter.paint(RED, &format!("error: {problem}"))
+            );
+        }
+    };
+    if document.sentences().is_empty() {
+        writeln!(output, "{id} {}", painter.paint(FAINT, "(empty)"))?;
+    }
+    for sentence in document.sentences() {
+        writeln!(output, "{id} {}", painter.paint(BOLD, sentence.text()))?;
+        if sentence.frames().is_empty() {
+            writeln!(output, "  {}", painter.paint(FAINT, "(no predicates)"))?;
+        }
+        let arguments = sentence.frames().iter().flat_map(Frame::arguments);
+        let role_width = arguments
+            .map(|argument| argument.role().len())
+            .max()
+            .unwrap_or(0);
+        for frame in sentence.frames() {
+            write_frame(frame, role_width, painter, output)?;
+        }
+    }
+    for warning in document.warnings() {
+        writeln!(
+            output,
+            "  {}",
+            painter.paint(YELLOW, &format!("warning: {warning}"))
+        )?;
+    }
+    writeln!(output)
+}
+
+fn write_frame(
+    frame: &Frame,
+    role_width: usize,
+    painter: Painter,
+    output: &mut Vec<u8>,
+) -> io::Result<()> {
+    let particles = frame
+        .particles()
+        .iter()
+        .map(|particle| (particle.token(), particle.text()));
+    let mut words: Vec<_> = particles.chain([(frame.token(), frame.text())]).collect();
+    words.sort_unstable();
+    let words: Vec<&str> = words.into_iter().map(|(_, word)| word).collect();
+    let predicate = painter.paint(GREEN, &words.join(" "));
+    let roleset = painter.paint("", frame.roleset());
+    let kind = painter.paint(FAINT, &format!("({:?})", frame.kind()).to_lowercase());
+    writeln!(output, "  {predicate}  {roleset}  {kind}")?;
+    for argument in frame.arguments() {
+        let role = painter.paint(CYAN, &format!("{:role_width$}", argument.role()));
+        let confidence = painter.paint(FAINT, &format!("{:.2}", argument.confidence()));
+        writeln!(
+            output,
+            "    {role}  {confidence}  {}",
+            painter.paint("", argument.text())
+        )?;
+    }
+    Ok(())
+}
