@@ -3,6 +3,8 @@
 mod commands;
 mod corpus_files;
 pub mod error;
+mod formats;
+mod labeling;
 pub mod progress;
 mod report;
 mod training_log;

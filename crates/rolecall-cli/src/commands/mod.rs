@@ -1,7 +1,9 @@
 //! The subcommands. Each is a module with its `Args` and a `run(Args) -> Result<()>`.
 
 mod data;
+mod eval;
 mod info;
+mod label;
 mod score;
 mod train;
 
@@ -9,6 +11,10 @@ use crate::error::{self, Result};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Label files, standard input or --text
+    Label(label::Args),
+    /// Label a corpus and score the result against it
+    Eval(eval::Args),
     /// Train a model, or adapt one to your own sentences
     Train(train::Args),
     /// Score predictions against the gold
@@ -23,6 +29,8 @@ impl Command {
     pub fn run(self) -> Result<()> {
         error::exit_on_interrupt()?;
         match self {
+            Self::Label(args) => label::run(args),
+            Self::Eval(args) => eval::run(args),
             Self::Train(args) => train::run(args),
             Self::Score(args) => score::run(args),
             Self::Data(args) => data::run(args),
