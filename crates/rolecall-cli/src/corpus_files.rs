@@ -1,17 +1,39 @@
 //! Whole corpora in and out, for the commands that do not stream.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use rolecall::internal::{self, ReadOptions};
+use rolecall_corpus::score::Prediction;
 use rolecall_corpus::{Format, Sentence};
 
 use crate::error::{Error, Result};
+use crate::formats::FromFormat;
 
-pub fn read(path: &Path) -> Result<Vec<Sentence>> {
-    rolecall_corpus::read_path(path, None).map_err(Error::failed)
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    /// The input's format [default: guessed from its name and content]
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<FromFormat>,
+    /// The input's encoding [default: UTF-8, UTF-16 or Windows-1252, whichever it is]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+}
+
+impl SourceArgs {
+    /// Reads a corpus file or folder, or JSON records.
+    pub fn read(&self, path: &Path) -> Result<Prediction> {
+        let options = ReadOptions {
+            format: self.from.map(Into::into),
+            encoding: self.encoding.clone(),
+            ..ReadOptions::default()
+        };
+        Ok(internal::read_prediction(path, &options)?)
+    }
 }
 
 /// Saves sentences in the format that the name stands for, or else as `conll`.
@@ -63,21 +85,25 @@ pub fn check_outputs<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     outputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
-    let identity = |path: &PathBuf| {
-        path.canonicalize()
-            .or_else(|_| std::path::absolute(path))
-            .ok()
-    };
-    let mut taken: Vec<PathBuf> = inputs.into_iter().filter_map(identity).collect();
-    for output in outputs {
-        let identity = identity(output);
-        if identity.as_ref().is_some_and(|path| taken.contains(path)) {
+    let inputs: Vec<&PathBuf> = inputs.into_iter().collect();
+    let mut written = HashSet::new();
+    for output in outputs.into_iter().filter(|path| path.as_os_str() != "-") {
+        // Only what is on disk is compared, since opening a pipe would wait for its other end.
+        let is_stored = |path: &Path| path.is_file() || path.is_dir();
+        let is_output = |input: &&PathBuf| {
+            is_stored(input)
+                && is_stored(output)
+                && same_file::is_same_file(input, output).unwrap_or(false)
+        };
+        let place = output
+            .canonicalize()
+            .or_else(|_| std::path::absolute(output));
+        if inputs.iter().any(is_output) || !written.insert(place.map_err(Error::io(output))?) {
             let output = output.display();
             return Err(Error::Usage(format!(
                 "{output} is also an input or another output of this command; choose a new name"
             )));
         }
-        taken.extend(identity);
     }
     Ok(())
 }

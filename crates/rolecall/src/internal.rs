@@ -5,7 +5,7 @@ pub use crate::labeler::json_input::{JsonKeys, parse as parse_json_input};
 pub use crate::labeler::{batch_size, spawn_batch};
 pub use crate::limits::{MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_TOKENS, MAX_TOKEN_CHARS};
 pub use crate::model::{Card, Description, describe};
-pub use crate::read::corpus::{read_corpus, read_corpus_with};
+pub use crate::read::corpus::{read_corpus, read_corpus_with, read_prediction};
 pub use crate::read::{InputFormat, Inputs, Opened, ReadOptions, read_inputs};
 pub use crate::record::corpus::{from_corpus, span_details, to_corpus};
 pub use crate::text::normalize_word;

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use rolecall::internal::read_corpus;
 use rolecall_corpus::frames::Inventory;
 use rolecall_corpus::{Sentence, ewt};
 
-use crate::corpus_files::{check_outputs, read, save_sentences};
+use crate::corpus_files::{SourceArgs, check_outputs, save_sentences};
 use crate::error::{Error, Result};
 use crate::progress::note;
 
@@ -56,6 +57,8 @@ struct Frames {
 struct Split {
     #[arg(value_name = "FILE")]
     corpus: PathBuf,
+    #[command(flatten)]
+    source: SourceArgs,
     /// The documents to set aside, as the first column names them
     #[arg(long, value_name = "NAME", num_args = 1.., required = true)]
     documents: Vec<String>,
@@ -103,7 +106,7 @@ fn convert_frames(args: Frames) -> Result<()> {
     check_outputs(&args.exclude, &args.output)?;
     let mut excluded = Vec::new();
     for path in &args.exclude {
-        excluded.extend(read(path)?);
+        excluded.extend(read_corpus(path)?);
     }
     let (inventory, warnings) = Inventory::read_dir(&args.frames).map_err(Error::failed)?;
     for warning in warnings {
@@ -125,7 +128,7 @@ fn convert_frames(args: Frames) -> Result<()> {
 
 fn split(args: Split) -> Result<()> {
     check_outputs([&args.corpus], args.output.iter().chain(&args.rest))?;
-    let mut sentences = read(&args.corpus)?;
+    let mut sentences = args.source.read(&args.corpus)?.sentences;
     let present: BTreeSet<&str> = sentences
         .iter()
         .map(|sentence| sentence.document.as_str())

@@ -1,5 +1,6 @@
 //! The subcommands. Each is a module with its `Args` and a `run(Args) -> Result<()>`.
 
+mod convert;
 mod data;
 mod eval;
 mod info;
@@ -19,6 +20,8 @@ pub enum Command {
     Train(train::Args),
     /// Score predictions against the gold
     Score(score::Args),
+    /// Convert annotated sentences to another format
+    Convert(convert::Args),
     /// Build training corpora from public sources
     Data(data::Args),
     /// Show a model's card, and the CPU kernels in use
@@ -33,6 +36,7 @@ impl Command {
             Self::Eval(args) => eval::run(args),
             Self::Train(args) => train::run(args),
             Self::Score(args) => score::run(args),
+            Self::Convert(args) => convert::run(args),
             Self::Data(args) => data::run(args),
             Self::Info(args) => info::run(args),
         }

@@ -1,10 +1,10 @@
 //! `rolecall score`: compares predictions with the gold.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rolecall_corpus::{Sentence, conll2005, score};
 
-use crate::corpus_files::{check_outputs, read, save};
+use crate::corpus_files::{SourceArgs, check_outputs, save};
 use crate::error::{Error, Result};
 use crate::progress::note;
 use crate::report::{Prediction, ReportArgs, misaligned};
@@ -21,6 +21,8 @@ pub struct Args {
     official: bool,
     #[command(flatten)]
     scoring: ReportArgs,
+    #[command(flatten)]
+    source: SourceArgs,
     /// Where to write the scores [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -36,11 +38,17 @@ pub fn run(args: Args) -> Result<()> {
         .chain([&args.gold])
         .chain(&args.scoring.heads);
     check_outputs(inputs, args.output.iter().chain(&args.scoring.report))?;
-    let mut gold = read(&args.gold)?;
+    let mut gold = args.source.read(&args.gold)?.sentences;
+    if gold.is_empty() {
+        return Err(Error::Failed(format!(
+            "{}: there are no sentences",
+            args.gold.display()
+        )));
+    }
     let mut predictions = args
         .predicted
         .iter()
-        .map(|path| read_prediction(path))
+        .map(|path| args.source.read(path))
         .collect::<Result<Vec<_>>>()?;
     agree_on_spelling(&mut gold, &mut predictions);
     let scores = if args.official {
@@ -54,14 +62,6 @@ pub fn run(args: Args) -> Result<()> {
         args.scoring.evaluate(&args.gold, &gold, &predictions)?
     };
     save(args.output.as_deref(), scores.as_bytes())
-}
-
-fn read_prediction(path: &Path) -> Result<Prediction> {
-    Ok(Prediction {
-        name: path.display().to_string(),
-        sentences: read(path)?,
-        details: Vec::new(),
-    })
 }
 
 /// CoNLL-2005's `A0` is left alone, unless another of the files says `ARG0`.

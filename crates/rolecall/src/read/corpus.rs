@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
+use rolecall_corpus::score::Prediction;
 use rolecall_corpus::{self as corpus, Format, Sentence};
 
 use super::bytes::Refilled;
@@ -19,13 +20,23 @@ pub fn read_corpus(path: &Path) -> Result<Vec<Sentence>> {
 
 /// Like [`read_corpus`], with the `format` and `encoding` of the options. `-` is standard input.
 pub fn read_corpus_with(path: &Path, options: &ReadOptions) -> Result<Vec<Sentence>> {
+    Ok(read_prediction(path, options)?.sentences)
+}
+
+/// Like [`read_corpus_with`], and keeps the confidences and heads that JSON records have.
+pub fn read_prediction(path: &Path, options: &ReadOptions) -> Result<Prediction> {
     let located = |error: corpus::Error| Error::Input(error.in_file(path).to_string());
+    let mut read = Prediction {
+        name: path.display().to_string(),
+        ..Prediction::default()
+    };
     if path.is_dir() {
         let format = match options.format {
             Some(InputFormat::Corpus(format)) => Some(format),
             _ => None,
         };
-        return corpus::read_path(path, format).map_err(located);
+        read.sentences = corpus::read_path(path, format).map_err(located)?;
+        return Ok(read);
     }
     let input: super::bytes::Bytes = match path.to_str() {
         Some("-") => Box::new(io::stdin()),
@@ -36,28 +47,32 @@ pub fn read_corpus_with(path: &Path, options: &ReadOptions) -> Result<Vec<Senten
         .format
         .unwrap_or_else(|| guess::format(path, source.head(), options))
     {
-        InputFormat::Corpus(format) => format
-            .read(utf8(source))
-            .collect::<std::result::Result<_, _>>()
-            .map_err(located),
+        InputFormat::Corpus(format) => {
+            let sentences: std::result::Result<_, _> = format.read(utf8(source)).collect();
+            read.sentences = sentences.map_err(located)?;
+        }
         InputFormat::Jsonl => {
-            let mut sentences = Vec::new();
             for value in json::Values::new(source) {
                 let value = value.map_err(Error::io(path))?;
                 let parsed = corrected::parse(&value.text, value.line);
-                sentences.extend(
-                    parsed.map_err(|cause| located(corpus::Error::malformed(value.line, cause)))?,
-                );
+                let parsed =
+                    parsed.map_err(|cause| located(corpus::Error::malformed(value.line, cause)))?;
+                for (sentence, details) in parsed {
+                    read.sentences.push(sentence);
+                    read.details.push(details);
+                }
             }
-            Ok(sentences)
         }
-        _ if source.head().trim().is_empty() => Ok(Vec::new()),
-        _ => Err(refusal(
-            path,
-            "this is not annotated text; expected conll, conll2012, conll2005, props, conllu, ptb \
+        _ if source.head().trim().is_empty() => {}
+        _ => {
+            return Err(refusal(
+                path,
+                "this is not annotated text; expected conll, conll2012, conll2005, props, conllu, ptb \
              or the JSON records that `rolecall label` writes",
-        )),
+            ));
+        }
     }
+    Ok(read)
 }
 
 /// A sentence that breaks its format becomes an error record.

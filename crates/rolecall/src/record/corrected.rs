@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rolecall_corpus::score::SpanDetail;
 use rolecall_corpus::{self as corpus, Span};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -56,13 +57,18 @@ struct Phrase {
     roleset: String,
     kind: Option<PredicateKind>,
     particles: Vec<Phrase>,
+    confidence: Option<f32>,
+    head: Option<usize>,
 }
 
 /// A word and, where known, its code points in the record's text.
 type Word = (String, Option<Range<usize>>);
 
+/// A sentence, and the details of each span of each of its frames.
+type Detailed = (corpus::Sentence, Vec<Vec<SpanDetail>>);
+
 /// The sentences of one record; none for an error record.
-pub(crate) fn parse(json: &str, line: usize) -> Result<Vec<corpus::Sentence>, String> {
+pub(crate) fn parse(json: &str, line: usize) -> Result<Vec<Detailed>, String> {
     let record: Record =
         serde_json::from_str(json).map_err(|error| format!("this is not a record: {error}"))?;
     let Some(sentences) = record.sentences else {
@@ -92,7 +98,7 @@ fn fill(
     mut converted: corpus::Sentence,
     sentence: Sentence,
     text: &[char],
-) -> Result<corpus::Sentence, String> {
+) -> Result<Detailed, String> {
     let words = match sentence.tokens {
         Some(tokens) => tokens
             .into_iter()
@@ -107,6 +113,7 @@ fn fill(
         return Err("it has no words; give the record its \"text\"".into());
     }
     converted.words = words.iter().map(|(word, _)| word.clone()).collect();
+    let mut frames = Vec::new();
     for frame in sentence.frames {
         let Phrase {
             lemma,
@@ -121,7 +128,8 @@ fn fill(
         for particle in particles {
             pieces.extend(locate(particle, &words, "a particle")?);
         }
-        let mut spans = predicate_spans(predicate, pieces.into_iter());
+        let spans = predicate_spans(predicate, pieces.into_iter()).into_iter();
+        let mut spans: Vec<_> = spans.map(|span| (span, SpanDetail::default())).collect();
         for argument in &frame.arguments {
             let role = argument.role.trim();
             if role.is_empty() || role.contains(|c: char| c.is_whitespace() || "()*".contains(c)) {
@@ -130,21 +138,29 @@ fn fill(
                 ));
             }
             let tokens = locate(argument, &words, role)?;
-            spans.push(Span::new(role, tokens.start, tokens.end));
+            let detail = SpanDetail {
+                confidence: argument.confidence,
+                head: argument.head,
+            };
+            spans.push((Span::new(role, tokens.start, tokens.end), detail));
         }
-        spans.sort_by_key(|span| span.start);
+        spans.sort_by_key(|(span, _)| span.start);
+        let (spans, details): (_, Vec<_>) = spans.into_iter().unzip();
         if let Some(kind) = kind {
             note_kind(&mut converted, predicate, *kind);
         }
         let (frame_file, roleset) = (lemma.clone(), roleset.clone());
-        converted.frames.push(corpus::Frame {
+        let frame = corpus::Frame {
             predicate,
             frame_file,
             roleset,
             spans,
-        });
+        };
+        frames.push((frame, details));
     }
-    converted.frames.sort_by_key(|frame| frame.predicate);
+    frames.sort_by_key(|(frame, _)| frame.predicate);
+    let details;
+    (converted.frames, details) = frames.into_iter().unzip();
     match converted
         .frames
         .windows(2)
@@ -154,7 +170,7 @@ fn fill(
             "token {} is the predicate of two frames",
             pair[0].predicate
         )),
-        None => Ok(converted),
+        None => Ok((converted, details)),
     }
 }
 
