@@ -3,6 +3,7 @@
 //! [`Network`] trains and runs in floating point, on a CPU or a GPU; [`inference`] runs the same
 //! network in int8.
 
+mod aligned;
 mod backend;
 mod batch;
 mod config;

@@ -5,6 +5,7 @@ mod attention;
 mod math;
 mod norm;
 
+use crate::aligned::Aligned;
 use crate::backend::{Attention, Backend, Lookup, Norm};
 use crate::dropout::Dropout;
 use crate::kernels::Kernels;
@@ -52,10 +53,10 @@ fn sum_partials<T: Send>(
 
 impl Backend for Cpu {
     type Values = [f32];
-    type Buffer = Vec<f32>;
+    type Buffer = Aligned;
 
-    fn zeros(&mut self, length: usize) -> Result<Vec<f32>> {
-        Ok(vec![0.0; length])
+    fn zeros(&mut self, length: usize) -> Result<Aligned> {
+        Ok(Aligned::zeros(length))
     }
 
     fn write(&mut self, source: &[f32], target: &mut [f32]) -> Result<()> {

@@ -17,6 +17,7 @@ use std::ops::Range;
 pub use matrix::Matrix;
 use tile::Strip;
 
+use crate::aligned::Aligned;
 use crate::kernels::Kernels;
 use crate::parallel;
 
@@ -25,7 +26,7 @@ const DEPTH: usize = 512;
 const TASK_ROWS: usize = 144;
 
 thread_local! {
-    static SCRATCH: RefCell<Vec<f32>> = const { RefCell::new(Vec::new()) };
+    static SCRATCH: RefCell<Aligned> = RefCell::default();
 }
 
 /// `c[m, n] = a[m, k] · b[k, n]` in f32 on the calling thread, or `+=` if `accumulate`.
@@ -51,7 +52,7 @@ pub(crate) fn multiply_serial(
     let kernels = kernels.exact();
     let (lanes, panel_columns) = tile::geometry(kernels);
     SCRATCH.with_borrow_mut(|scratch| {
-        let panel = pack::aligned(scratch, DEPTH * panel_columns);
+        let panel = scratch.take(DEPTH * panel_columns);
         for depth in blocks(a.columns, DEPTH) {
             for columns in blocks(b.columns, panel_columns) {
                 let width = columns.len().next_multiple_of(lanes);
@@ -78,14 +79,14 @@ pub(crate) fn multiply_serial(
 /// Large products on the installed pool, with the space for packing B.
 pub(crate) struct Multiplier {
     kernels: Kernels,
-    packed: Vec<f32>,
+    packed: Aligned,
 }
 
 impl Multiplier {
     pub(crate) fn new(kernels: Kernels) -> Self {
         Self {
             kernels,
-            packed: Vec::new(),
+            packed: Aligned::default(),
         }
     }
 
@@ -103,15 +104,10 @@ impl Multiplier {
         let kernels = self.kernels;
         let (lanes, panel_columns) = tile::geometry(kernels);
         let panel_size = pack::lanes(kernels, a.columns) * panel_columns;
-        let packed = pack::aligned(
-            &mut self.packed,
-            b.columns.div_ceil(panel_columns) * panel_size,
-        );
-        let panels = blocks(b.columns, panel_columns).zip(packed.chunks_mut(panel_size));
-        parallel::for_each(panels, |(columns, panel)| {
-            let width = columns.len().next_multiple_of(lanes);
-            pack::panel(kernels, b.block(0..b.rows, columns), width, panel);
-        });
+        let packed = self
+            .packed
+            .take(b.columns.div_ceil(panel_columns) * panel_size);
+        pack_panels(kernels, b, packed, panel_size);
 
         let tasks = a
             .rows
@@ -146,6 +142,39 @@ impl Multiplier {
             });
         });
     }
+}
+
+/// Packs all of B, reading it in about the order that it lies in memory.
+fn pack_panels(kernels: Kernels, b: Matrix, packed: &mut [f32], panel_size: usize) {
+    let (lanes, panel_columns) = tile::geometry(kernels);
+    let task_panels = b
+        .columns
+        .div_ceil(panel_columns)
+        .div_ceil(parallel::threads());
+    let band = if b.is_transposed {
+        b.rows
+    } else {
+        pack::ROWS_AHEAD
+    };
+    let tasks = blocks(b.columns, task_panels * panel_columns)
+        .zip(packed.chunks_mut(task_panels * panel_size));
+    parallel::for_each(tasks, |(columns, panels)| {
+        for depth in blocks(b.rows, band) {
+            let first_step = pack::lanes(kernels, depth.start);
+            let b = b.block(depth, columns.clone());
+            for (columns, panel) in
+                blocks(b.columns, panel_columns).zip(panels.chunks_mut(panel_size))
+            {
+                let width = columns.len().next_multiple_of(lanes);
+                pack::panel(
+                    kernels,
+                    b.block(0..b.rows, columns),
+                    width,
+                    &mut panel[first_step * width..],
+                );
+            }
+        }
+    });
 }
 
 /// Checks the shapes, and returns `c` cut to its extent unless the product is empty.

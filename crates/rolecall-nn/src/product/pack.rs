@@ -2,8 +2,12 @@
 
 use super::Matrix;
 use super::tile::{ROWS, Rows};
+use crate::aligned::{Aligned, LINE, prefetch};
 use crate::inference::Instructions;
 use crate::kernels::Kernels;
+
+/// How far ahead of the row being copied to prefetch.
+pub(super) const ROWS_AHEAD: usize = 16;
 
 /// Two values rounded to the nearest bf16, in one lane.
 #[inline(always)]
@@ -40,7 +44,14 @@ pub(super) fn panel(kernels: Kernels, source: Matrix, width: usize, target: &mut
 
 #[inline(always)]
 fn copy_rows(source: Matrix, bf16: bool, width: usize, target: &mut [f32]) {
-    let row = |index: usize| &source.values[index * source.stride..][..source.columns];
+    let row = |index: usize| {
+        prefetch(
+            source.values,
+            (index + ROWS_AHEAD) * source.stride,
+            source.columns,
+        );
+        &source.values[index * source.stride..][..source.columns]
+    };
     for (step, target) in target.chunks_exact_mut(width).enumerate() {
         let target = &mut target[..source.columns];
         if !bf16 {
@@ -81,6 +92,11 @@ fn transpose<const BF16: bool>(kernels: Kernels, source: Matrix, width: usize, t
         for step in (0..block_steps).step_by(8) {
             let mut block = [[0.0; 8]; 8];
             for (index, lanes) in block.iter_mut().enumerate() {
+                prefetch(
+                    source.values,
+                    (first + index + 8) * source.stride + step * per_lane,
+                    1,
+                );
                 let values = &column(first + index)[step * per_lane..][..8 * per_lane];
                 for (offset, target) in lanes.iter_mut().enumerate() {
                     *target = lane::<BF16>(values, offset);
@@ -116,7 +132,7 @@ fn transpose_block(kernels: Kernels, block: [[f32; 8]; 8]) -> [[f32; 8]; 8] {
 }
 
 /// Prepares a block of A, in `scratch` unless the tile can read it well where it is.
-pub(super) fn rows<'a>(kernels: Kernels, a: Matrix<'a>, scratch: &'a mut Vec<f32>) -> Rows<'a> {
+pub(super) fn rows<'a>(kernels: Kernels, a: Matrix<'a>, scratch: &'a mut Aligned) -> Rows<'a> {
     let bf16 = kernels.has_bf16();
     if !bf16 && !a.is_transposed {
         return a.into();
@@ -124,8 +140,8 @@ pub(super) fn rows<'a>(kernels: Kernels, a: Matrix<'a>, scratch: &'a mut Vec<f32
     let depth = lanes(kernels, a.columns);
     if a.is_transposed {
         // An odd number of cache lines between steps spreads a tile over all cache sets.
-        let width = (a.rows.div_ceil(16) | 1) * 16;
-        let target = aligned(scratch, depth * width);
+        let width = (a.rows.div_ceil(LINE) | 1) * LINE;
+        let target = scratch.take(depth * width);
         kernels.vectorized(
             #[inline(always)]
             || copy_rows(a.transposed(), bf16, width, target),
@@ -139,11 +155,12 @@ pub(super) fn rows<'a>(kernels: Kernels, a: Matrix<'a>, scratch: &'a mut Vec<f32
             step: width,
         };
     }
-    let target = aligned(scratch, a.rows * depth);
+    let target = scratch.take(a.rows * depth);
     kernels.vectorized(
         #[inline(always)]
         || {
             for (row, target) in target.chunks_exact_mut(depth).enumerate() {
+                prefetch(a.values, (row + 2) * a.stride, a.columns);
                 let (pairs, rest) = a.values[row * a.stride..][..a.columns].as_chunks();
                 for (lane, &[even, odd]) in target.iter_mut().zip(pairs) {
                     *lane = pair(even, odd);
@@ -155,13 +172,4 @@ pub(super) fn rows<'a>(kernels: Kernels, a: Matrix<'a>, scratch: &'a mut Vec<f32
         },
     );
     Matrix::dense(&*target, a.rows, depth).into()
-}
-
-/// `length` values of `scratch` that start on a cache line.
-pub(super) fn aligned(scratch: &mut Vec<f32>, length: usize) -> &mut [f32] {
-    if scratch.len() < length + 16 {
-        *scratch = vec![0.0; length + 16];
-    }
-    let start = scratch.as_ptr().align_offset(64).min(16);
-    &mut scratch[start..][..length]
 }

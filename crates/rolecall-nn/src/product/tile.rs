@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use super::Matrix;
+use crate::aligned::prefetch;
 use crate::inference::Instructions;
 use crate::kernels::Kernels;
 
@@ -119,6 +120,9 @@ impl Strip<'_> {
     #[inline(always)]
     #[allow(clippy::needless_range_loop)] // Plain counted loops unroll into registers.
     unsafe fn tile<S: Simd, const HEIGHT: usize, const VECTORS: usize>(&mut self, first: usize) {
+        for row in 0..HEIGHT {
+            prefetch(self.c, (first + row) * self.c_stride, VECTORS * S::LANES);
+        }
         // SAFETY: see `tiles`.
         unsafe {
             let mut a = self.a.lanes.as_ptr().add(first / ROWS * self.a.tile);
