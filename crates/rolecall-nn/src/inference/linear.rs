@@ -61,10 +61,11 @@ impl Linear {
             sums.row_mut(0).as_chunks_mut().0[index] = checked_sums(lines)?;
             if layout == Layout::RaisedRows {
                 let strip = strips.row_mut(index);
-                strip.fill(RAISE);
-                for (raised, row) in strip.chunks_mut(padded(inputs)).zip(rows.chunks(inputs)) {
-                    (raised.iter_mut().zip(row)).for_each(|(raised, weight)| *raised += weight);
+                strip.fill(0);
+                for (padded, row) in strip.chunks_mut(padded(inputs)).zip(rows.chunks(inputs)) {
+                    padded[..inputs].copy_from_slice(row);
                 }
+                strip.iter_mut().for_each(|weight| *weight += RAISE);
             }
         }
         Some(Self {

@@ -65,7 +65,14 @@ impl Vector for Plain {
 
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
-        self.mul(factor).add(addend)
+        // Without the instruction, `mul_add` is a slow library call.
+        if cfg!(target_arch = "aarch64") {
+            Self(std::array::from_fn(|at| {
+                self.0[at].mul_add(factor.0[at], addend.0[at])
+            }))
+        } else {
+            self.mul(factor).add(addend)
+        }
     }
 
     #[inline(always)]
@@ -125,26 +132,32 @@ impl Vector for Plain {
         let weights: &[u8] = bytemuck::cast_slice(lines.as_flattened());
         let inputs = weights.len() / LANES;
         let rows: [&[u8]; ROWS] = std::array::from_fn(|row| &bytes[row * inputs..][..inputs]);
-        let totals = rows.map(|row| row.iter().map(|&byte| i32::from(byte)).sum::<i32>());
-        let mut dots = [[Self::splat(0.0); STRIPS]; ROWS];
-        for (lane, weights) in weights.chunks_exact(inputs).enumerate() {
-            let sums = unsigned_dots(rows, weights);
-            for row in 0..ROWS {
-                dots[row][0].0[lane] = (sums[row] - i32::from(RAISE) * totals[row]) as f32;
-            }
-        }
-        dots
+        let sums = unsigned_dots(rows, weights);
+        std::array::from_fn(|row| {
+            let total: u32 = rows[row].iter().map(|&byte| u32::from(byte)).sum();
+            let raised = total * RAISE as u32;
+            [Self(sums[row].map(|sum| sum.wrapping_sub(raised).cast_signed() as f32)); STRIPS]
+        })
     }
 }
 
+/// Each row's dot product with the sixteen rows of `weights`.
 #[inline(never)]
-fn unsigned_dots<const ROWS: usize>(rows: [&[u8]; ROWS], weights: &[u8]) -> [i32; ROWS] {
-    let rows = rows.map(|row| &row[..weights.len()]);
-    let mut sums = [0; ROWS];
-    for at in 0..weights.len() {
-        for row in 0..ROWS {
-            sums[row] += i32::from(rows[row][at]) * i32::from(weights[at]);
-        }
+fn unsigned_dots<const ROWS: usize>(rows: [&[u8]; ROWS], weights: &[u8]) -> [[u32; LANES]; ROWS] {
+    #[cfg(target_arch = "aarch64")]
+    if let Some(dots) = super::neon::unsigned_dots(rows, weights) {
+        return dots;
     }
-    sums
+    rows.map(|row| std::array::from_fn(|lane| dot(row, &weights[lane * row.len()..])))
+}
+
+/// The weights are below 128, so two products fit 16 bits, where vectors have the most lanes.
+fn dot(bytes: &[u8], weights: &[u8]) -> u32 {
+    let half = bytes.len() / 2;
+    let products = |range: std::ops::Range<usize>| {
+        let pairs = bytes[range.clone()].iter().zip(&weights[range]);
+        pairs.map(|(&byte, &weight)| u16::from(byte) * u16::from(weight))
+    };
+    let pairs = products(0..half).zip(products(half..2 * half));
+    pairs.map(|(first, second)| u32::from(first + second)).sum()
 }
