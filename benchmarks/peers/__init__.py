@@ -1,0 +1,1 @@
+"""The programs that rolecall is compared with. These run in the virtual environment."""
