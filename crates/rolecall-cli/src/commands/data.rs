@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use rolecall::Device;
 use rolecall::internal::read_corpus;
+use rolecall::internal::training::complete_frames;
 use rolecall_corpus::frames::Inventory;
 use rolecall_corpus::{Sentence, ewt};
 
 use crate::corpus_files::{SourceArgs, check_outputs, save_sentences};
 use crate::error::{Error, Result};
-use crate::progress::note;
+use crate::labeling::args::one_of;
+use crate::progress::{download, note};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,6 +28,8 @@ enum Source {
     Frames(Frames),
     /// Set some documents of a corpus aside
     Split(Split),
+    /// Let a teacher model label the predicates that partly labelled sentences leave unmarked
+    Complete(Complete),
 }
 
 #[derive(clap::Args)]
@@ -73,11 +78,27 @@ struct Split {
     partial: bool,
 }
 
+#[derive(clap::Args)]
+struct Complete {
+    #[arg(value_name = "FILE")]
+    corpus: PathBuf,
+    /// The teacher
+    #[arg(long, value_name = "NAME|PATH", default_value = "accurate")]
+    model: String,
+    /// Where its encoder runs
+    #[arg(long, default_value = "cpu", value_parser = one_of::<Device>(&["cpu", "cuda"]))]
+    device: Device,
+    /// Where to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
 pub fn run(args: Args) -> Result<()> {
     match args.source {
         Source::Ewt(args) => build_ewt(args),
         Source::Frames(args) => convert_frames(args),
         Source::Split(args) => split(args),
+        Source::Complete(args) => complete(args),
     }
 }
 
@@ -156,6 +177,18 @@ fn split(args: Split) -> Result<()> {
         "set aside {}; the rest has {}",
         size(&held),
         size(&rest)
+    ));
+    Ok(())
+}
+
+fn complete(args: Complete) -> Result<()> {
+    check_outputs([&args.corpus], &args.output)?;
+    let mut sentences = read_corpus(&args.corpus)?;
+    let added = complete_frames(&mut sentences, &args.model, args.device, &download())?;
+    save_sentences(args.output.as_deref(), &sentences)?;
+    note(format_args!(
+        "{}, of which {added} are model-labelled",
+        size(&sentences)
     ));
     Ok(())
 }

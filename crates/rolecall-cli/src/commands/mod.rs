@@ -1,5 +1,6 @@
 //! The subcommands. Each is a module with its `Args` and a `run(Args) -> Result<()>`.
 
+mod ablate;
 mod convert;
 mod data;
 mod eval;
@@ -18,6 +19,8 @@ pub enum Command {
     Eval(eval::Args),
     /// Train a model, or adapt one to your own sentences
     Train(train::Args),
+    /// Train the full and the first-order model with several seeds, and compare them
+    Ablate(ablate::Args),
     /// Score predictions against the gold
     Score(score::Args),
     /// Convert annotated sentences to another format
@@ -34,6 +37,7 @@ impl Command {
         match self {
             Self::Label(args) => label::run(args),
             Self::Eval(args) => eval::run(args),
+            Self::Ablate(args) => ablate::run(args),
             Self::Train(args) => train::run(args),
             Self::Score(args) => score::run(args),
             Self::Convert(args) => convert::run(args),

@@ -6,6 +6,7 @@ use rolecall::Device;
 use rolecall::internal::training::{Corpus, Job, Recipe, train};
 
 use crate::error::Result;
+use crate::labeling::args::one_of;
 use crate::progress;
 use crate::training_log::TrainingLog;
 
@@ -44,12 +45,8 @@ pub struct MachineArgs {
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
     /// Where the encoder runs
-    #[arg(long, value_name = "cpu|cuda", default_value = "cpu", value_parser = device)]
+    #[arg(long, default_value = "cpu", value_parser = one_of::<Device>(&["cpu", "cuda"]))]
     pub device: Device,
-}
-
-fn device(name: &str) -> std::result::Result<Device, serde_json::Error> {
-    serde_json::from_value(name.into())
 }
 
 #[derive(clap::Args)]

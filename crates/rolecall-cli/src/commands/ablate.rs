@@ -1,0 +1,116 @@
+//! `rolecall ablate`: does the full model beat the first-order one by more than seeds differ?
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use rolecall::internal::training::Recipe;
+use rolecall::internal::{read_corpus, to_corpus};
+use rolecall::{Input, Labeler, Options};
+use rolecall_corpus::Sentence;
+use rolecall_corpus::score::score;
+
+use super::train::{MachineArgs, RecipeArgs};
+use crate::corpus_files::save;
+use crate::error::{Error, Result};
+use crate::progress;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    recipe: RecipeArgs,
+    /// The corpus on which the models are compared
+    #[arg(long, value_name = "FILE")]
+    test: PathBuf,
+    /// Runs of each model, with seeds counting up from the recipe's
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u64).range(2..=100))]
+    seeds: u64,
+    /// The folder for the models
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Keep the finished models in the folder, and continue the unfinished one
+    #[arg(long)]
+    resume: bool,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let base = args.recipe.into_recipe()?;
+    if base.init.is_some() {
+        return Err(Error::Usage(
+            "an ablation starts from --encoder, since --init fixes the model's order".into(),
+        ));
+    }
+    let gold = read_corpus(&args.test)?;
+    std::fs::create_dir_all(&args.output).map_err(Error::io(&args.output))?;
+    let mut table = String::from("| model | end to end | predicates given |\n|---|---|---|\n");
+    for (name, first_order) in [("first-order", true), ("full", false)] {
+        let mut settings = [Vec::new(), Vec::new()];
+        for seed in (0..args.seeds).map(|run| base.seed.saturating_add(run)) {
+            let mut recipe = Recipe {
+                name: format!("{name}-{seed}"),
+                seed,
+                ..base.clone()
+            };
+            recipe.model.first_order = first_order;
+            let path = args.output.join(format!("{}.rolecall", recipe.name));
+            let finished = path.exists() && !path.with_added_extension("checkpoint").exists();
+            if !(args.resume && finished) {
+                progress::note(format_args!("training {}", recipe.name));
+                args.machine.train(&recipe, path.clone(), args.resume)?;
+            }
+            for (scores, given) in settings.iter_mut().zip([false, true]) {
+                scores.push(f1(&path, &recipe, &args.machine, &gold, given)?);
+            }
+        }
+        let [end_to_end, given] = settings.map(|scores| summary(&scores));
+        writeln!(table, "| {name} | {end_to_end} | {given} |").map_err(Error::failed)?;
+    }
+    table += "\nF1: mean ± standard deviation (each seed).\n";
+    save(None, table.as_bytes())
+}
+
+fn f1(
+    model: &Path,
+    recipe: &Recipe,
+    machine: &MachineArgs,
+    gold: &[Sentence],
+    given: bool,
+) -> Result<f64> {
+    let mut builder = Labeler::builder().model(&*model.to_string_lossy());
+    if let Some(threads) = machine.threads {
+        builder = builder.threads(threads);
+    }
+    let mut options = Options::default();
+    options.decode = recipe.decode;
+    let inputs = gold
+        .iter()
+        .map(|sentence| Input::from_corpus(sentence.clone(), given));
+    let mut predicted = Vec::new();
+    for record in builder.build()?.stream(inputs, &options) {
+        predicted.extend(to_corpus(&record?));
+    }
+    Ok(score(gold, &predicted).map_err(Error::failed)?.overall.f1())
+}
+
+fn summary(scores: &[f64]) -> String {
+    let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+    let squares: f64 = scores.iter().map(|score| (score - mean).powi(2)).sum();
+    let each: Vec<_> = scores.iter().map(|score| format!("{score:.2}")).collect();
+    format!(
+        "{mean:.2} ± {:.2} ({})",
+        (squares / (scores.len() - 1) as f64).sqrt(),
+        each.join(", ")
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_spread_is_the_sample_standard_deviation() {
+        assert_eq!(
+            super::summary(&[80.0, 81.0, 82.0]),
+            "81.00 ± 1.00 (80.00, 81.00, 82.00)"
+        );
+    }
+}
