@@ -31,16 +31,15 @@ pub(super) struct Queue {
 
 /// cudarc panics on the first call into a library that is missing.
 fn check_libraries() -> Result<()> {
-    let libraries: [(&str, unsafe fn() -> bool); 3] = [
-        ("NVIDIA's driver (libcuda)", driver::sys::is_culib_present),
-        ("cuBLAS (libcublas)", cublas::sys::is_culib_present),
-        ("NVRTC (libnvrtc)", nvrtc::sys::is_culib_present),
-    ];
     // SAFETY: loading these libraries runs only their own initialisers.
-    match libraries
-        .iter()
-        .find(|(_, is_present)| !unsafe { is_present() })
-    {
+    let libraries = unsafe {
+        [
+            ("NVIDIA's driver (libcuda)", driver::sys::is_culib_present()),
+            ("cuBLAS (libcublas)", cublas::sys::is_culib_present()),
+            ("NVRTC (libnvrtc)", nvrtc::sys::is_culib_present()),
+        ]
+    };
+    match libraries.iter().find(|(_, is_present)| !is_present) {
         Some((name, _)) => Err(Error::Device(format!(
             "{name} was not found; install it and add its folder to LD_LIBRARY_PATH, or use the CPU"
         ))),
