@@ -45,6 +45,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     check_outputs([&args.file], &args.output)?;
     let corpus = args.source.read(&args.file)?;
+    if corpus.sentences.is_empty() {
+        note(format_args!("warning: {} has no sentences", corpus.name));
+    }
 
     let mut bytes = format.header().into_bytes();
     let mut kept = Vec::new();

@@ -5,6 +5,7 @@ use std::io;
 
 use super::table::{Table, known, unwritable};
 use crate::error::quote;
+use crate::tree::MAX_DEPTH;
 use crate::{Error, Frame, Span};
 
 /// Splits `(A(B*))` into the labels that it opens and the number of brackets that it closes.
@@ -64,6 +65,12 @@ pub(crate) fn read_column(table: &Table, column: usize) -> Result<Vec<Span>, Err
             return Err(fail(row, message));
         };
         for role in roles {
+            if open.len() >= MAX_DEPTH {
+                return Err(fail(
+                    row,
+                    format!("brackets are nested deeper than the limit of {MAX_DEPTH}"),
+                ));
+            }
             open.push(spans.len());
             spans.push(Span::new(role, row, row));
         }

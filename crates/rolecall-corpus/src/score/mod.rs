@@ -41,7 +41,7 @@ pub struct Scores {
     pub adjectives: Counts,
     /// Predicate identification.
     pub predicates: Counts,
-    /// Over the predicates that both sides have, where the gold gives a roleset.
+    /// Over the predicates that both sides have, where both give a roleset.
     pub rolesets: Accuracy,
     /// Gold predicates that were found with exactly their arguments.
     pub perfect_frames: Accuracy,
@@ -58,7 +58,7 @@ impl Scores {
         match (comparison.gold, comparison.predicted) {
             (Some(gold), Some(predicted)) => {
                 self.predicates.correct += 1;
-                if !gold.roleset.is_empty() {
+                if !gold.roleset.is_empty() && !predicted.roleset.is_empty() {
                     self.rolesets.add(gold.roleset == predicted.roleset);
                 }
                 let mut outcomes = comparison.arguments.iter();

@@ -70,6 +70,11 @@ fn a_bad_sentence_is_one_error_with_its_line_and_the_next_is_read() {
             "- - *\n",
             "line 3: column 9: unbalanced brackets: \"ARG1\" is never closed",
         ),
+        (
+            "(ARG1",
+            &"(A".repeat(10_000),
+            "line 3: column 9: brackets are nested deeper",
+        ),
         ("(ARG1*", "*", "line 4: column 9: unbalanced brackets"),
         ("(ARG1*", "B-ARG1", "line 3: column 9: expected a cell like"),
         (" (ARG1*", "", "line 3: this row has 8 columns"),

@@ -91,11 +91,16 @@ impl Input {
     /// A corpus sentence's words, with its predicates if they are `given`.
     #[doc(hidden)]
     pub fn from_corpus(mut sentence: rolecall_corpus::Sentence, given: bool) -> Self {
-        let frames = std::mem::take(&mut sentence.frames);
+        sentence.frames.retain(|_| given);
+        let predicates = sentence
+            .frames
+            .iter()
+            .map(|frame| frame.predicate)
+            .collect();
         sentence.partial &= given;
         let line = sentence.line;
         let mut input = Self::new(Ok(Content::Corpus(Box::new(sentence))));
-        input.predicates = given.then(|| frames.iter().map(|frame| frame.predicate).collect());
+        input.predicates = given.then_some(predicates);
         input.header.line = line;
         input
     }

@@ -26,8 +26,21 @@ pub fn to_corpus(record: &Record) -> Vec<corpus::Sentence> {
             .iter()
             .map(|token| token.text().into())
             .collect();
-        converted.frames = sentence.frames().iter().map(corpus_frame).collect();
+        let frames = sentence.frames().iter().map(corpus_frame).collect();
+        let given = std::mem::replace(&mut converted.frames, frames);
         converted.frames.sort_by_key(|frame| frame.predicate);
+        // A given predicate keeps the name that its corpus gave it: srl-eval.pl pairs them by that.
+        for given in given
+            .into_iter()
+            .filter(|given| !given.frame_file.is_empty())
+        {
+            if let Ok(index) = converted
+                .frames
+                .binary_search_by_key(&given.predicate, |frame| frame.predicate)
+            {
+                converted.frames[index].frame_file = given.frame_file;
+            }
+        }
         for frame in sentence.frames() {
             note_kind(&mut converted, frame.token(), frame.kind());
         }
