@@ -18,7 +18,7 @@ use sha2::{Digest, Sha256};
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"ROLECALL";
-const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 1;
 const VERSION: Range<usize> = 8..12;
 const CHECKSUM: Range<usize> = 16..48;
 const HEADER_BYTES: usize = CHECKSUM.end;
