@@ -52,6 +52,10 @@ pub enum ToFormat {
     Jsonl,
     /// A row for each argument
     Csv,
+    /// A page for a browser
+    Html,
+    /// One JSON object a line, as AllenNLP's predictor returned
+    Allennlp,
     Conll,
     Conll2012,
     Conll2005,
@@ -66,6 +70,8 @@ impl ToFormat {
             Self::Pretty => OutputFormat::Pretty { colour },
             Self::Jsonl => OutputFormat::Jsonl,
             Self::Csv => OutputFormat::Csv,
+            Self::Html => OutputFormat::Html,
+            Self::Allennlp => OutputFormat::AllenNlp,
             Self::Conll => OutputFormat::Corpus(Format::Conll),
             Self::Conll2012 => OutputFormat::Corpus(Format::Conll2012),
             Self::Conll2005 => OutputFormat::Corpus(Format::Conll2005),

@@ -10,7 +10,9 @@ pub use crate::read::{InputFormat, Inputs, Opened, ReadOptions, read_inputs};
 pub use crate::record::corpus::{from_corpus, span_details, to_corpus};
 pub use crate::text::normalize_word;
 pub use crate::write::OutputFormat;
-pub use crate::write::rows::{COLUMNS, Row, rows};
+pub use crate::write::allennlp::{AllenNlp, allennlp, srl_string};
+pub use crate::write::html::{HTML_STYLE, html_fragment, html_record};
+pub use crate::write::rows::{COLUMNS, DESCRIPTION_COLUMNS, Row, rows};
 
 /// Training the lexical engine.
 pub mod training {

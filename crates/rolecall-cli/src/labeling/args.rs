@@ -1,5 +1,6 @@
 //! The options that the commands which label have in common.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -29,6 +30,9 @@ pub struct ModelArgs {
     /// Threads that label [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
+    /// Describe senses and roles, from this folder of PropBank's frame files
+    #[arg(long, value_name = "DIR")]
+    pub frames: Option<PathBuf>,
     /// Label a repeated sentence again instead of remembering it
     #[arg(long)]
     no_cache: bool,
@@ -43,12 +47,19 @@ impl ModelArgs {
         if let Some(threads) = self.threads {
             builder = builder.threads(threads);
         }
-        Ok(builder.on_download(progress::download()).build()?)
+        if let Some(folder) = &self.frames {
+            builder = builder.frames(folder);
+        }
+        let labeler = builder.on_download(progress::download()).build()?;
+        for warning in labeler.warnings() {
+            progress::note(format_args!("warning: {warning}"));
+        }
+        Ok(labeler)
     }
 
     /// What decides the results besides the model's checksum: devices round differently.
     pub fn settings(&self) -> String {
-        format!("{:?}", self.device)
+        format!("{:?} {:?}", self.device, self.frames)
     }
 }
 

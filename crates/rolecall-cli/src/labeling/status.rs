@@ -58,8 +58,10 @@ impl Status {
     /// Every problem that `format` has no place for is shown.
     pub fn new(tally: Tally, bar: ProgressBar, format: OutputFormat, quiet: bool) -> Self {
         let (warnings, errors) = match format {
-            OutputFormat::Jsonl | OutputFormat::Pretty { .. } => (SHOWN, SHOWN),
-            OutputFormat::Csv => (u64::MAX, SHOWN),
+            OutputFormat::Jsonl | OutputFormat::Pretty { .. } | OutputFormat::Html => {
+                (SHOWN, SHOWN)
+            }
+            OutputFormat::Csv | OutputFormat::DescribedCsv => (u64::MAX, SHOWN),
             _ => (u64::MAX, u64::MAX),
         };
         let shown = (if quiet { 0 } else { warnings }, errors);

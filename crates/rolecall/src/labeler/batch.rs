@@ -65,6 +65,10 @@ pub(super) fn label(
     }
     for (record, given) in records.iter_mut().zip(given) {
         restore_order(record, given.unwrap_or_default());
+        if let (Some(glossary), Ok(document)) = (&shared.glossary, &mut record.outcome) {
+            let frames = document.sentences.iter_mut().flat_map(|s| &mut s.frames);
+            frames.for_each(|frame| glossary.describe(frame));
+        }
     }
     Ok(records)
 }

@@ -1,11 +1,12 @@
 //! Chooses the model, the device and the threads.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, thread};
 
 use super::workers::Workers;
-use super::{Labeler, Shared};
+use super::{Glossary, Labeler, Shared};
 use crate::engine::Engine;
 use crate::{Device, Error, Result, model};
 
@@ -20,6 +21,8 @@ pub struct LabelerBuilder {
     device: Device,
     threads: Option<usize>,
     uncached: bool,
+    frames: Option<PathBuf>,
+    glossary: Option<Arc<Glossary>>,
     on_download: Option<Box<dyn Fn(u64, u64) + Send + Sync>>,
 }
 
@@ -49,6 +52,13 @@ impl LabelerBuilder {
         self
     }
 
+    /// A folder of PropBank's frame files, or a checkout of `propbank-frames`. Predicates and
+    /// arguments then have descriptions. A malformed file is skipped; see [`Labeler::warnings`].
+    pub fn frames(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.frames = Some(folder.into());
+        self
+    }
+
     /// Called with the bytes done and their total while a pretrained encoder is fetched.
     pub fn on_download(mut self, progress: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
         self.on_download = Some(Box::new(progress));
@@ -56,7 +66,10 @@ impl LabelerBuilder {
     }
 
     /// Loads the model.
-    pub fn build(self) -> Result<Labeler> {
+    pub fn build(mut self) -> Result<Labeler> {
+        if let Some(folder) = &self.frames {
+            self.glossary = Some(Arc::new(Glossary::read(folder)?));
+        }
         if self
             .threads
             .is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads))
@@ -77,6 +90,7 @@ impl LabelerBuilder {
             checksum,
             workers: Workers::new(self.threads.unwrap_or_else(cores)),
             cached: !self.uncached,
+            glossary: self.glossary.clone(),
         }))
     }
 }

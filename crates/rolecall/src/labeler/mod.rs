@@ -27,7 +27,8 @@ pub use options::{Options, Predicates};
 pub use stream::Stream;
 
 use crate::engine::Engine;
-use crate::{Document, Error, Record, Result};
+use crate::record::glossary::Glossary;
+use crate::{Document, Error, Problem, Record, Result};
 use workers::Workers;
 
 /// Roughly the bytes of a word of English and its space.
@@ -46,6 +47,7 @@ struct Shared {
     checksum: String,
     workers: Workers,
     cached: bool,
+    glossary: Option<Arc<Glossary>>,
 }
 
 impl Labeler {
@@ -100,6 +102,12 @@ impl Labeler {
     /// The number of threads that label.
     pub fn threads(&self) -> usize {
         self.0.workers.threads()
+    }
+
+    /// What was skipped while loading: one for each malformed frame file.
+    pub fn warnings(&self) -> &[Problem] {
+        let glossary = self.0.glossary.as_ref();
+        glossary.map_or(&[], |glossary| &glossary.warnings)
     }
 
     /// Identifies the model: two labelers with the same checksum give the same results.

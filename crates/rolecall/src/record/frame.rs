@@ -1,6 +1,7 @@
 //! A predicate with its arguments.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -27,6 +28,7 @@ pub(crate) struct Predicate {
     pub kind: PredicateKind,
     pub confidence: f64,
     pub particles: Vec<Particle>,
+    pub description: Option<Arc<str>>,
 }
 
 impl Frame {
@@ -46,6 +48,7 @@ impl Frame {
                 tokens: offset + words.start..offset + words.end,
                 head: offset + argument.head,
                 confidence: rounded(argument.confidence).min(ceiling),
+                description: None,
             });
         }
         let particle = |&word: &usize| Particle {
@@ -55,6 +58,7 @@ impl Frame {
         let predicate = Predicate {
             excerpt: excerpt(found.predicate).clone(),
             token: offset + found.predicate,
+            description: None,
             lemma: found.lemma,
             roleset: found.roleset,
             kind: found.kind,
@@ -82,6 +86,17 @@ impl Frame {
     /// The PropBank sense, such as `give.01`, which says what the numbered roles mean.
     pub fn roleset(&self) -> &str {
         &self.predicate.roleset
+    }
+
+    /// What the sense means, under [`LabelerBuilder::frames`](crate::LabelerBuilder::frames).
+    pub fn description(&self) -> Option<&str> {
+        self.predicate.description.as_deref()
+    }
+
+    /// `V` for the run of words around the predicate, and `C-V` for each other run.
+    pub(crate) fn predicate_spans(&self) -> Vec<rolecall_corpus::Span> {
+        let particles = self.particles().iter().map(Particle::token);
+        super::corpus::predicate_spans(self.token(), particles)
     }
 
     /// The predicate's word class.
@@ -112,7 +127,7 @@ fn rounded(confidence: f32) -> f64 {
 
 impl Serialize for Predicate {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Predicate", 9)?;
+        let mut fields = serializer.serialize_struct("Predicate", 10)?;
         fields.serialize_field("text", self.excerpt.text())?;
         fields.serialize_field("token", &self.token)?;
         self.excerpt.serialize_offsets(&mut fields)?;
@@ -120,6 +135,9 @@ impl Serialize for Predicate {
         fields.serialize_field("roleset", &self.roleset)?;
         fields.serialize_field("kind", &self.kind)?;
         fields.serialize_field("confidence", &self.confidence)?;
+        if let Some(description) = self.description.as_deref() {
+            fields.serialize_field("description", description)?;
+        }
         if !self.particles.is_empty() {
             fields.serialize_field("particles", &self.particles)?;
         }
@@ -152,6 +170,7 @@ pub struct Argument {
     tokens: Range<usize>,
     head: usize,
     confidence: f64,
+    pub(crate) description: Option<Arc<str>>,
 }
 
 impl Argument {
@@ -161,6 +180,12 @@ impl Argument {
     /// argument, and `R-` a word that refers to one.
     pub fn role(&self) -> &str {
         &self.role
+    }
+
+    /// What the role means in this sense, such as *giver*, under
+    /// [`LabelerBuilder::frames`](crate::LabelerBuilder::frames).
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_deref()
     }
 
     /// Its indices among its sentence's tokens.
@@ -181,13 +206,16 @@ impl Argument {
 
 impl Serialize for Argument {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Argument", 7)?;
+        let mut fields = serializer.serialize_struct("Argument", 8)?;
         fields.serialize_field("role", &self.role)?;
         fields.serialize_field("text", self.text())?;
         fields.serialize_field("tokens", &[self.tokens.start, self.tokens.end])?;
         self.excerpt.serialize_offsets(&mut fields)?;
         fields.serialize_field("head", &self.head)?;
         fields.serialize_field("confidence", &self.confidence)?;
+        if let Some(description) = self.description() {
+            fields.serialize_field("description", description)?;
+        }
         fields.end()
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod corrected;
 mod document;
 mod excerpt;
 mod frame;
+pub(crate) mod glossary;
 
 use std::fmt;
 use std::sync::Arc;

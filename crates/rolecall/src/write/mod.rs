@@ -1,6 +1,8 @@
 //! The output formats. Each record is written by itself, so threads can render records in any
 //! order, and a resumed run can append to what is there.
 
+pub(crate) mod allennlp;
+pub(crate) mod html;
 mod pretty;
 pub(crate) mod rows;
 
@@ -16,7 +18,13 @@ use crate::record::corpus::{span_details, to_corpus};
 pub enum OutputFormat {
     Jsonl,
     Csv,
-    Pretty { colour: bool },
+    /// With two more columns, for descriptions.
+    DescribedCsv,
+    AllenNlp,
+    Html,
+    Pretty {
+        colour: bool,
+    },
     Corpus(Format),
 }
 
@@ -26,7 +34,16 @@ impl OutputFormat {
         match crate::read::extension(path).as_str() {
             "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
             "csv" => Some(Self::Csv),
+            "html" | "htm" => Some(Self::Html),
             _ => Format::from_file_name(path).map(Self::Corpus),
+        }
+    }
+
+    /// The format to use when records have descriptions, if `described`.
+    pub fn described(self, described: bool) -> Self {
+        match self {
+            Self::Csv if described => Self::DescribedCsv,
+            other => other,
         }
     }
 
@@ -34,23 +51,35 @@ impl OutputFormat {
     pub fn header(self) -> String {
         match self {
             Self::Csv => rows::COLUMNS.join(",") + "\n",
+            Self::DescribedCsv => {
+                let more = rows::DESCRIPTION_COLUMNS.join(",");
+                format!("{},{more}\n", rows::COLUMNS.join(","))
+            }
+            Self::Html => html::header(),
             _ => String::new(),
         }
     }
 
     /// What comes after the last record.
     pub fn footer(self) -> String {
-        String::new()
+        match self {
+            Self::Html => html::FOOTER.into(),
+            _ => String::new(),
+        }
     }
 
-    /// Appends a record. If the format cannot hold it, fails and appends nothing.
+    /// Appends a record. If the format cannot hold it, fails and appends nothing, or just an
+    /// error line where lines stand for records.
     pub fn write(self, record: &Record, output: &mut Vec<u8>) -> io::Result<()> {
         let before = output.len();
         let result = match self {
             Self::Jsonl => serde_json::to_writer(&mut *output, record)
                 .map(|()| output.push(b'\n'))
                 .map_err(Into::into),
-            Self::Csv => rows::write_csv(record, output),
+            Self::Csv => rows::write_csv(record, false, output),
+            Self::DescribedCsv => rows::write_csv(record, true, output),
+            Self::AllenNlp => return allennlp::write(record, output),
+            Self::Html => io::Write::write_all(output, html::html_record(record, true).as_bytes()),
             Self::Pretty { colour } => pretty::write(record, colour, output),
             Self::Corpus(Format::Conllu) => write_conllu(record, output),
             Self::Corpus(format) => format.write(output, &to_corpus(record)),

@@ -82,7 +82,10 @@ fn write_frame(
     words.sort_unstable();
     let words: Vec<&str> = words.into_iter().map(|(_, word)| word).collect();
     let predicate = painter.paint(GREEN, &words.join(" "));
-    let roleset = painter.paint("", frame.roleset());
+    let gloss = |description: Option<&str>| {
+        description.map_or_else(String::new, |d| painter.paint(FAINT, &format!("  “{d}”")))
+    };
+    let roleset = painter.paint("", frame.roleset()) + &gloss(frame.description());
     let kind = painter.paint(FAINT, &format!("({:?})", frame.kind()).to_lowercase());
     writeln!(output, "  {predicate}  {roleset}  {kind}")?;
     for argument in frame.arguments() {
@@ -91,7 +94,7 @@ fn write_frame(
         writeln!(
             output,
             "    {role}  {confidence}  {}",
-            painter.paint("", argument.text())
+            painter.paint("", argument.text()) + &gloss(argument.description())
         )?;
     }
     Ok(())

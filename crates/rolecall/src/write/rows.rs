@@ -14,6 +14,9 @@ pub const COLUMNS: [&str; 14] = [
     "role", "argument", "start", "end", "confidence", "error",
 ];
 
+/// The names of the fields that only records with descriptions fill.
+pub const DESCRIPTION_COLUMNS: [&str; 2] = ["roleset_description", "role_description"];
+
 /// An argument; or a frame, record or error that has none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Row<'a> {
@@ -34,6 +37,10 @@ pub struct Row<'a> {
     /// The argument's, or the predicate's in a row without one.
     pub confidence: Option<f64>,
     pub error: Option<Cow<'a, str>>,
+    #[serde(skip)]
+    pub roleset_description: Option<Cow<'a, str>>,
+    #[serde(skip)]
+    pub role_description: Option<Cow<'a, str>>,
 }
 
 /// A record's rows, at least one.
@@ -58,6 +65,7 @@ pub fn rows(record: &Record) -> Vec<Row<'_>> {
                 roleset: Some(frame.roleset().into()),
                 kind: Some(frame.kind()),
                 confidence: Some(frame.confidence()),
+                roleset_description: frame.description().map(Into::into),
                 ..bare.clone()
             };
             rows.extend(frame.arguments().iter().map(|argument| Row {
@@ -66,6 +74,7 @@ pub fn rows(record: &Record) -> Vec<Row<'_>> {
                 start: Some(argument.chars().start),
                 end: Some(argument.chars().end),
                 confidence: Some(argument.confidence()),
+                role_description: argument.description().map(Into::into),
                 ..row.clone()
             }));
             if frame.arguments().is_empty() {
@@ -79,7 +88,7 @@ pub fn rows(record: &Record) -> Vec<Row<'_>> {
     rows
 }
 
-pub(super) fn write_csv(record: &Record, output: &mut Vec<u8>) -> io::Result<()> {
+pub(super) fn write_csv(record: &Record, described: bool, output: &mut Vec<u8>) -> io::Result<()> {
     let mut writer = csv::WriterBuilder::new()
         .has_headers(false)
         .from_writer(output);
@@ -98,7 +107,13 @@ pub(super) fn write_csv(record: &Record, output: &mut Vec<u8>) -> io::Result<()>
             .into_iter()
             .flatten();
         texts.chain(id_is_text.then_some(id)).for_each(keep_as_text);
-        writer.serialize(row)?;
+        if described {
+            let mut more = [row.roleset_description.take(), row.role_description.take()];
+            more.iter_mut().flatten().for_each(keep_as_text);
+            writer.serialize((row, more))?;
+        } else {
+            writer.serialize(row)?;
+        }
     }
     writer.flush()
 }
