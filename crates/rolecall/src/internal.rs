@@ -8,7 +8,7 @@ pub use crate::model::{Card, Description, describe};
 pub use crate::read::corpus::{read_corpus, read_corpus_with, read_prediction};
 pub use crate::read::{InputFormat, Inputs, Opened, ReadOptions, read_inputs};
 pub use crate::record::corpus::{from_corpus, span_details, to_corpus};
-pub use crate::text::normalize_word;
+pub use crate::text::{normalize_word, sentence_starts};
 pub use crate::write::OutputFormat;
 pub use crate::write::allennlp::{AllenNlp, allennlp, srl_string};
 pub use crate::write::html::{HTML_STYLE, html_fragment, html_record};

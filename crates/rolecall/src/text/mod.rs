@@ -36,6 +36,20 @@ pub(crate) fn segment(text: &str, split: bool, max_tokens: usize) -> Option<Segm
     Some(segments)
 }
 
+/// The offset of each sentence in code points, for callers who have tokens of their own.
+pub fn sentence_starts(text: &str) -> Vec<usize> {
+    let segments = segment(text, true, usize::MAX).unwrap_or_default();
+    let (mut first_token, mut byte, mut chars) = (0, 0, 0);
+    let start = |end| {
+        let start = segments.tokens[std::mem::replace(&mut first_token, end)].start;
+        chars += text[std::mem::replace(&mut byte, start)..start]
+            .chars()
+            .count();
+        chars
+    };
+    segments.sentence_ends.iter().copied().map(start).collect()
+}
+
 /// Whether most letters are not Latin ones. A lone symbol such as `π` does not count.
 pub(crate) fn is_other_script(text: &str) -> bool {
     if text.is_ascii() {
