@@ -1,5 +1,8 @@
 //! Words to the encoder's subword ids.
 
+use std::collections::HashMap;
+use std::sync::{PoisonError, RwLock};
+
 use tokenizers::Tokenizer;
 
 use crate::text::normalize_word;
@@ -10,9 +13,12 @@ const MOST_SUBWORDS_IN_WORD: usize = 8;
 const MOST_CHARACTERS_IN_WORD: usize = 64;
 /// The start and end tokens.
 const SPECIAL_TOKENS: usize = 2;
+/// A few thousand words make up most text, and looking one up is far faster than splitting it.
+const MOST_KNOWN_WORDS: usize = 14_000;
 
 pub(crate) struct Subwords {
     tokenizer: Tokenizer,
+    known: RwLock<HashMap<Box<str>, Box<[u32]>>>,
     start: u32,
     end: u32,
     unknown: u32,
@@ -59,12 +65,30 @@ impl Subwords {
             mask: find(["[MASK]", "<mask>"]).unwrap_or(unknown),
             unknown,
             tokenizer,
+            known: RwLock::default(),
             positions,
         })
     }
 
     /// Appends at least one id.
     fn push_word(&self, word: &str, ids: &mut Vec<u32>) {
+        let known = self.known.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = known.get(word) {
+            return ids.extend_from_slice(found);
+        }
+        drop(known);
+        let first = ids.len();
+        self.split_word(word, ids);
+        if word.len() <= MOST_CHARACTERS_IN_WORD {
+            let mut known = self.known.write().unwrap_or_else(PoisonError::into_inner);
+            if known.len() >= MOST_KNOWN_WORDS {
+                known.clear();
+            }
+            known.insert(word.into(), ids[first..].into());
+        }
+    }
+
+    fn split_word(&self, word: &str, ids: &mut Vec<u32>) {
         // The space marks the start of a word for RoBERTa; BERT ignores it.
         let mut spaced = String::from(" ");
         spaced.extend(normalize_word(word).chars().take(MOST_CHARACTERS_IN_WORD));
