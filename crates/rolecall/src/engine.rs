@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use rolecall_corpus::tree::Tree;
 use serde::{Deserialize, Serialize};
 
-use crate::{PredicateKind, Result};
+use crate::{Explanation, PredicateKind, Result};
 
 /// How the lexical engine picks a predicate's arguments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -16,6 +17,17 @@ pub enum Decode {
     Marginal,
     /// The spans of the single best tree.
     Viterbi,
+}
+
+/// The method by which a model labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// A neural parser of latent lexicalized trees: the more accurate on raw text.
+    Lexical,
+    /// Feature-based classifiers over a Penn tree. It finds verbs only, and can explain its choices.
+    Constituent,
 }
 
 /// Where the encoder runs.
@@ -37,11 +49,16 @@ pub(crate) struct Query<'a> {
     /// Given predicates, each of which yields one frame, in this order. `None` asks the engine to find them.
     pub predicates: Option<&'a [usize]>,
     pub decode: Decode,
+    /// The input's tree over these words, for the constituent engine.
+    pub tree: Option<&'a Tree>,
+    pub explain: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Analysis {
     pub frames: Vec<FoundFrame>,
+    /// The tree that the engine parsed for itself.
+    pub tree: Option<Tree>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +72,7 @@ pub(crate) struct FoundFrame {
     pub confidence: f32,
     /// In order; they overlap neither each other nor the predicate, and `C-X` follows an `X`.
     pub arguments: Vec<FoundArgument>,
+    pub explanation: Option<Explanation>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +86,10 @@ pub(crate) struct FoundArgument {
 pub(crate) trait Engine: Send + Sync {
     /// Labels a batch on the calling thread. A result never depends on its neighbours.
     fn analyse(&self, queries: &[Query]) -> Result<Vec<Analysis>>;
+
+    fn kind(&self) -> EngineKind {
+        EngineKind::Lexical
+    }
 
     /// How many of the leading `words` fit the encoder's positions; at least one.
     fn words_that_fit(&self, words: &[&str]) -> usize;

@@ -14,6 +14,11 @@ pub use crate::write::allennlp::{AllenNlp, allennlp, srl_string};
 pub use crate::write::html::{HTML_STYLE, html_fragment, html_record};
 pub use crate::write::rows::{COLUMNS, DESCRIPTION_COLUMNS, Row, rows};
 
+/// Training and measuring the constituent engine.
+pub mod constituent {
+    pub use crate::constituent::training::{Recipe, tables, trace_agreement, train};
+}
+
 /// Training the lexical engine.
 pub mod training {
     pub use crate::training::{Corpus, Event, Job, Observer, Recipe, complete_frames, train};

@@ -62,6 +62,7 @@
 //! [`LabelerBuilder::model`] a path. `cuda` allows [`Device::Cuda`], and needs NVIDIA's libraries
 //! only when that device is asked for.
 
+mod constituent;
 mod engine;
 mod error;
 mod hub;
@@ -77,7 +78,8 @@ mod text;
 mod training;
 mod write;
 
-pub use engine::{Decode, Device};
+pub use constituent::{Explanation, Feature, Neighbour, Reason};
+pub use engine::{Decode, Device, EngineKind};
 pub use error::{Error, Result};
 pub use labeler::{Input, Labeler, LabelerBuilder, Options, Predicates, Stream};
 pub use record::{Argument, Document, Frame, Particle, Problem, Record, Sentence, Token};

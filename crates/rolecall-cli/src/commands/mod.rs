@@ -4,10 +4,12 @@ mod ablate;
 mod convert;
 mod data;
 mod eval;
+mod experiment;
 mod info;
 mod label;
 mod score;
 mod train;
+mod train_constituent;
 
 use crate::error::{self, Result};
 
@@ -27,6 +29,8 @@ pub enum Command {
     Convert(convert::Args),
     /// Build training corpora from public sources
     Data(data::Args),
+    /// Repeat the experiments of the constituent engine
+    Experiment(experiment::Args),
     /// Show a model's card, and the CPU kernels in use
     Info(info::Args),
 }
@@ -42,6 +46,7 @@ impl Command {
             Self::Score(args) => score::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Data(args) => data::run(args),
+            Self::Experiment(args) => experiment::run(args),
             Self::Info(args) => info::run(args),
         }
     }

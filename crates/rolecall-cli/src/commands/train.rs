@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use rolecall::Device;
 use rolecall::internal::training::{Corpus, Job, Recipe, train};
 
+use super::train_constituent;
 use crate::error::Result;
 use crate::labeling::args::one_of;
 use crate::progress;
@@ -53,6 +54,9 @@ pub struct MachineArgs {
 pub struct Args {
     #[command(flatten)]
     recipe: RecipeArgs,
+    /// The engine to train [default: the recipe's, or else lexical]
+    #[arg(long, value_parser = ["lexical", "constituent"])]
+    engine: Option<String>,
     /// The model file to write; MODEL.checkpoint lies beside it until the run ends
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
@@ -115,6 +119,9 @@ impl MachineArgs {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if train_constituent::is_chosen(args.engine.as_deref(), &args.recipe) {
+        return train_constituent::run(args.recipe, &args.machine, &args.output);
+    }
     args.machine
         .train(&args.recipe.into_recipe()?, args.output, args.resume)
 }

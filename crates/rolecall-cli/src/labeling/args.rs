@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rolecall::{Decode, Device, Labeler, Options, Predicates};
+use rolecall::{Decode, Device, EngineKind, Labeler, Options, Predicates};
 use serde::de::DeserializeOwned;
 
 use crate::error::Result;
@@ -21,9 +21,12 @@ where
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelArgs {
-    /// embedded, accurate, or the path of a model file [default: embedded]
+    /// embedded, accurate, constituent, or the path of a model file [default: embedded]
     #[arg(long, value_name = "NAME|PATH")]
     pub model: Option<String>,
+    /// constituent reads or makes Penn trees, and finds verbs only [default: the model's]
+    #[arg(long, value_parser = one_of::<EngineKind>(&["lexical", "constituent"]))]
+    engine: Option<EngineKind>,
     /// Where the encoder runs
     #[arg(long, default_value = "cpu", value_parser = one_of::<Device>(&["cpu", "cuda"]))]
     device: Device,
@@ -43,6 +46,9 @@ impl ModelArgs {
         let mut builder = Labeler::builder().device(self.device).cache(!self.no_cache);
         if let Some(model) = &self.model {
             builder = builder.model(model);
+        }
+        if let Some(engine) = self.engine {
+            builder = builder.engine(engine);
         }
         if let Some(threads) = self.threads {
             builder = builder.threads(threads);
@@ -78,6 +84,9 @@ pub struct OptionArgs {
     /// Drop arguments below this confidence, from 0 to 1
     #[arg(long, value_name = "P", default_value_t = Options::default().min_confidence)]
     min_confidence: f64,
+    /// Show why each role was chosen, in pretty and jsonl output; needs --engine constituent
+    #[arg(long)]
+    explain: bool,
     /// Take each record as one sentence
     #[arg(long)]
     no_split: bool,
@@ -106,6 +115,7 @@ impl OptionArgs {
         options.split = !self.no_split;
         options.tokens = !self.no_tokens;
         options.max_words = self.max_words;
+        options.explain = self.explain;
         options.validate()?;
         Ok(options)
     }

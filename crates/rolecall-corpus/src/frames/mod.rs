@@ -23,6 +23,8 @@ pub struct Roleset {
     pub frame_file: String,
     /// A gloss of the sense.
     pub name: String,
+    /// The first VerbNet class that a role links to, such as `give-13.1`; empty if there is none.
+    pub verbnet_class: String,
     pub aliases: Vec<Alias>,
     pub roles: Vec<Role>,
     examples: Vec<examples::Example>,
@@ -54,6 +56,8 @@ pub struct Role {
     /// As the corpora spell it: `ARG0`, or `ARGM-LOC`.
     pub label: String,
     pub description: String,
+    /// Such as `PAG` for a proto-agent.
+    pub function: String,
 }
 
 impl Roleset {

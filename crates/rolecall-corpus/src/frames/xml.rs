@@ -54,11 +54,16 @@ fn roleset(node: Node, frame_file: &str) -> Roleset {
             number => format!("ARG{}", number.to_uppercase()),
         },
         description: attribute(node, "descr").into(),
+        function: attribute(node, "f").to_uppercase(),
     };
     Roleset {
         id: attribute(node, "id").into(),
         frame_file: frame_file.into(),
         name: attribute(node, "name").into(),
+        verbnet_class: elements(node, "rolelink")
+            .find(|&link| attribute(link, "resource") == "VerbNet")
+            .map_or("", |link| attribute(link, "class"))
+            .into(),
         aliases: elements(node, "alias")
             .map(alias)
             .filter(|alias| !alias.text.is_empty())

@@ -23,7 +23,7 @@ pub const EMPTY_TAG: &str = "-NONE-";
 pub type NodeId = usize;
 
 /// A phrase, or a leaf: a word with its tag as the label.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Node {
     pub label: String,
     /// Only on a leaf.
@@ -58,7 +58,7 @@ impl Node {
 }
 
 /// A tree with at least one leaf, under a root labelled [`TOP`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tree {
     nodes: Vec<Node>,
     leaves: Vec<NodeId>,

@@ -5,11 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::PoisonError;
 
 use rayon::prelude::*;
+use rolecall_corpus::tree::Tree;
 
 use super::cache::Key;
-use super::{Input, Options, Shared, pieces, prepare};
+use super::{Input, Options, Shared, pieces, prepare, trees};
 use crate::engine::{Analysis, Query};
-use crate::{Error, Frame, Problem, Record, Result, Sentence};
+use crate::{EngineKind, Error, Frame, Problem, Record, Result, Sentence};
 
 /// A smaller batch spends its time on reading weights, so another thread would not help.
 const MIN_BATCH_WORDS: usize = 48;
@@ -21,6 +22,7 @@ struct Piece {
     tokens: Range<usize>,
     /// Counted within the piece.
     predicates: Option<Vec<usize>>,
+    tree: Option<Tree>,
 }
 
 type Answer = std::result::Result<Analysis, Problem>;
@@ -32,6 +34,11 @@ pub(super) fn label(
     options: &Options,
     idle_threads: usize,
 ) -> Result<Vec<Record>> {
+    if options.explain && shared.engine.kind() != EngineKind::Constituent {
+        return Err(Error::Options(
+            "only the constituent engine explains its choices".into(),
+        ));
+    }
     let share = inputs.len().div_ceil(idle_threads).max(1);
     let numbered = inputs.into_par_iter().enumerate().with_min_len(share);
     let prepared: Vec<_> = numbered
@@ -86,6 +93,8 @@ fn plan(
         .iter_mut()
         .for_each(|predicates| predicates.sort_unstable());
     let mut pieces = Vec::new();
+    let wants_trees = shared.engine.kind() == EngineKind::Constituent;
+    let mut tree = wants_trees.then(|| trees::given(&mut record)).flatten();
     if let Ok(document) = &mut record.outcome {
         for number in 0..document.sentences.len() {
             let sentence = &document.sentences[number];
@@ -105,13 +114,20 @@ fn plan(
             }
             for tokens in ranges {
                 let predicates = sorted.as_deref().map(|sorted| within(sorted, &tokens));
-                if predicates
-                    .as_ref()
-                    .is_none_or(|predicates| !predicates.is_empty())
+                // Without predicates there is still a tree to make.
+                if wants_trees
+                    || predicates
+                        .as_ref()
+                        .is_none_or(|predicates| !predicates.is_empty())
                 {
                     pieces.push(Piece {
                         record: index,
                         sentence: number,
+                        tree: if count > 1 {
+                            tree.as_ref().and_then(|tree| trees::slice(tree, &tokens))
+                        } else {
+                            tree.take()
+                        },
                         tokens,
                         predicates,
                     });
@@ -168,6 +184,8 @@ fn answer(
         words: &words[index],
         predicates: batch[index].predicates.as_deref(),
         decode: options.decode,
+        tree: batch[index].tree.as_ref(),
+        explain: options.explain,
     };
     let queries: Vec<Query> = (0..batch.len()).map(query).collect();
     if shared.cached {
@@ -235,13 +253,14 @@ fn analyse(shared: &Shared, queries: &[Query]) -> Result<Vec<Answer>> {
 }
 
 fn add_frames(sentence: &mut Sentence, piece: &Piece, analysis: Analysis, options: &Options) {
+    if let Some(tree) = &analysis.tree {
+        trees::append(&mut sentence.parse, tree);
+    }
     sentence.frames.reserve(analysis.frames.len());
     for found in analysis.frames {
         if piece.predicates.is_some() || options.predicates.include(found.kind) {
             let mut frame = Frame::locate(found, &sentence.tokens, piece.tokens.start);
-            frame
-                .arguments
-                .retain(|argument| argument.confidence() >= options.min_confidence);
+            frame.drop_arguments_below(options.min_confidence);
             sentence.frames.push(frame);
         }
     }

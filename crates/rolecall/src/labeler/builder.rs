@@ -8,7 +8,7 @@ use std::{fmt, thread};
 use super::workers::Workers;
 use super::{Glossary, Labeler, Shared};
 use crate::engine::Engine;
-use crate::{Device, Error, Result, model};
+use crate::{Device, EngineKind, Error, Result, model};
 
 /// More threads than any machine has cores, and fewer than would exhaust one.
 const MAX_THREADS: usize = 1024;
@@ -18,6 +18,7 @@ const MAX_THREADS: usize = 1024;
 #[must_use]
 pub struct LabelerBuilder {
     model: Option<String>,
+    engine: Option<EngineKind>,
     device: Device,
     threads: Option<usize>,
     uncached: bool,
@@ -27,9 +28,15 @@ pub struct LabelerBuilder {
 }
 
 impl LabelerBuilder {
-    /// `embedded` (the default), `accurate`, or the path of a model file.
+    /// `embedded` (the default), `accurate`, `constituent`, or the path of a model file.
     pub fn model(mut self, name_or_path: impl Into<String>) -> Self {
         self.model = Some(name_or_path.into());
+        self
+    }
+
+    /// Takes this engine's built-in model, or refuses a given model of another engine.
+    pub fn engine(mut self, engine: EngineKind) -> Self {
+        self.engine = Some(engine);
         self
     }
 
@@ -79,7 +86,21 @@ impl LabelerBuilder {
             )));
         }
         let progress = self.on_download.as_deref().unwrap_or(&|_, _| {});
-        let loaded = model::load_engine(self.model.as_deref(), self.device, progress)?;
+        let built_in = (self.engine == Some(EngineKind::Constituent)).then_some("constituent");
+        let name = self.model.as_deref().or(built_in);
+        let loaded = model::load_engine(name, self.device, progress)?;
+        if self
+            .engine
+            .is_some_and(|engine| engine != loaded.engine.kind())
+        {
+            let (name, kind) = (
+                name.unwrap_or_default(),
+                format!("{:?}", loaded.engine.kind()).to_lowercase(),
+            );
+            return Err(Error::Options(format!(
+                "{name} is a model of the {kind} engine; name that engine or none"
+            )));
+        }
         Ok(self.with_engine(loaded.engine, loaded.checksum))
     }
 

@@ -16,6 +16,7 @@ pub(crate) mod prepare;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod trees;
 mod workers;
 
 use std::fmt;

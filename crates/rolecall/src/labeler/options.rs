@@ -27,6 +27,8 @@ pub struct Options {
     pub tokens: bool,
     /// A longer sentence is labelled in pieces, with a warning. The default is 256.
     pub max_words: usize,
+    /// Whether each frame has an [`Explanation`](crate::Explanation). Only the constituent engine can.
+    pub explain: bool,
 }
 
 impl Default for Options {
@@ -38,6 +40,7 @@ impl Default for Options {
             split: true,
             tokens: true,
             max_words: 256,
+            explain: false,
         }
     }
 }

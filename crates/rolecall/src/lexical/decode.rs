@@ -158,6 +158,7 @@ fn bare_frame(
         roleset,
         confidence,
         arguments: Vec::new(),
+        explanation: None,
     }
 }
 

@@ -12,8 +12,8 @@ use crate::hub::{DownloadProgress, Hub};
 use crate::model::Card;
 use crate::model::container::{Container, ContainerWriter};
 
-pub(super) const NETWORK: &str = "network.";
-pub(super) const TOKENIZER: &str = "tokenizer";
+pub(crate) const NETWORK: &str = "network.";
+pub(crate) const TOKENIZER: &str = "tokenizer";
 const SETTINGS: &str = "settings";
 const LABELS: &str = "labels";
 const ROLE_WEIGHTS: &str = "heads.roles";

@@ -9,6 +9,7 @@ use std::path::Path;
 pub use card::Card;
 use container::Container;
 
+use crate::constituent::ConstituentEngine;
 use crate::engine::Engine;
 use crate::hub::DownloadProgress;
 use crate::lexical::LexicalEngine;
@@ -42,7 +43,13 @@ pub(crate) fn engine_of(
     progress: DownloadProgress,
 ) -> Result<LoadedEngine> {
     let card: Card = container.json(Card::ENTRY)?;
-    let engine = match card.kind.as_str() {
+    let engine: Box<dyn Engine> = match card.kind.as_str() {
+        "constituent" if device != Device::Cpu => {
+            return Err(Error::Options(
+                "the constituent engine runs on the CPU only".into(),
+            ));
+        }
+        "constituent" => Box::new(ConstituentEngine::load(container)?),
         "lexical" => Box::new(LexicalEngine::load(container, device, progress)?),
         "checkpoint" => {
             return Err(Error::Model(format!(

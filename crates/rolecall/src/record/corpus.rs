@@ -26,6 +26,9 @@ pub fn to_corpus(record: &Record) -> Vec<corpus::Sentence> {
             .iter()
             .map(|token| token.text().into())
             .collect();
+        if !sentence.parse.is_empty() {
+            (converted.tags, converted.parse_bits) = sentence.parse.iter().cloned().unzip();
+        }
         let frames = sentence.frames().iter().map(corpus_frame).collect();
         let given = std::mem::replace(&mut converted.frames, frames);
         converted.frames.sort_by_key(|frame| frame.predicate);
@@ -171,5 +174,6 @@ fn found_frame(
         ),
         confidence: 1.0,
         arguments: arguments.into_iter().map(argument).collect(),
+        explanation: None,
     }
 }

@@ -72,6 +72,8 @@ pub struct Sentence {
     pub(crate) serialize_tokens: bool,
     /// The corpus sentence that this was read from, for its name, tags and parse bits.
     pub(crate) origin: Option<Box<rolecall_corpus::Sentence>>,
+    /// Each token's tag and parse bit, if the engine parsed the sentence.
+    pub(crate) parse: Vec<(String, String)>,
 }
 
 impl Sentence {
@@ -83,6 +85,7 @@ impl Sentence {
             frames: Vec::new(),
             serialize_tokens: true,
             origin: None,
+            parse: Vec::new(),
         }
     }
 

@@ -7,8 +7,8 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::excerpt::excerpt_accessors;
 use super::{Excerpt, Token};
-use crate::PredicateKind;
 use crate::engine::FoundFrame;
+use crate::{Explanation, PredicateKind};
 
 /// One event or state: a predicate, its sense, and its arguments.
 ///
@@ -17,6 +17,8 @@ use crate::engine::FoundFrame;
 pub struct Frame {
     pub(crate) predicate: Predicate,
     pub(crate) arguments: Vec<Argument>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) explanation: Option<Box<Explanation>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +70,21 @@ impl Frame {
         Self {
             predicate,
             arguments,
+            explanation: found.explanation.map(Box::new),
         }
+    }
+
+    pub(crate) fn drop_arguments_below(&mut self, confidence: f64) {
+        if let Some(explanation) = &mut self.explanation {
+            let mut arguments = self.arguments.iter();
+            explanation.arguments.retain(|_| {
+                arguments
+                    .next()
+                    .is_some_and(|argument| argument.confidence >= confidence)
+            });
+        }
+        self.arguments
+            .retain(|argument| argument.confidence >= confidence);
     }
 
     excerpt_accessors!(predicate.excerpt);
@@ -117,6 +133,11 @@ impl Frame {
     /// In the order of the text.
     pub fn arguments(&self) -> &[Argument] {
         &self.arguments
+    }
+
+    /// Why it was labelled so, under [`Options::explain`](crate::Options::explain).
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.explanation.as_deref()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Frame, Record};
+use crate::{Frame, Reason, Record};
 
 const BOLD: &str = "1";
 const FAINT: &str = "2";
@@ -88,7 +88,11 @@ fn write_frame(
     let roleset = painter.paint("", frame.roleset()) + &gloss(frame.description());
     let kind = painter.paint(FAINT, &format!("({:?})", frame.kind()).to_lowercase());
     writeln!(output, "  {predicate}  {roleset}  {kind}")?;
-    for argument in frame.arguments() {
+    let note = |line: &str| painter.paint(FAINT, line);
+    if let Some(explanation) = frame.explanation() {
+        writeln!(output, "    {}", note(&explanation.summary()))?;
+    }
+    for (index, argument) in frame.arguments().iter().enumerate() {
         let role = painter.paint(CYAN, &format!("{:role_width$}", argument.role()));
         let confidence = painter.paint(FAINT, &format!("{:.2}", argument.confidence()));
         writeln!(
@@ -96,6 +100,10 @@ fn write_frame(
             "    {role}  {confidence}  {}",
             painter.paint("", argument.text()) + &gloss(argument.description())
         )?;
+        let reason = frame.explanation().and_then(|all| all.arguments.get(index));
+        for line in reason.into_iter().flat_map(Reason::lines) {
+            writeln!(output, "      {}", note(&line))?;
+        }
     }
     Ok(())
 }

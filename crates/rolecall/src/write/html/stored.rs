@@ -117,6 +117,7 @@ fn frame(stored: StoredFrame, tokens: &[Token]) -> Option<Frame> {
         confidence: argument.confidence,
     };
     let found = FoundFrame {
+        explanation: None,
         predicate: predicate.token,
         particles,
         lemma: String::new(),
