@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use rolecall::internal::{self, OutputFormat, ReadOptions};
+use rolecall::internal::{self, OutputFormat};
 use rolecall::{Input, PredicateKind, Predicates};
 use rolecall_corpus::{Format, Sentence, UNKNOWN, conll2005};
 
-use crate::corpus_files::{check_outputs, save};
+use crate::corpus_files::{SourceArgs, check_outputs, save};
 use crate::error::{Error, Result};
-use crate::formats::FromFormat;
+
 use crate::labeling::args::{ModelArgs, OptionArgs};
 use crate::labeling::render::Entry;
 use crate::labeling::status::{Status, Tally};
@@ -19,12 +19,8 @@ use crate::report::{Prediction, ReportArgs};
 pub struct Args {
     /// The right answers: a corpus file or folder, or corrected JSON records
     gold: PathBuf,
-    /// The gold's format [default: guessed from its name and content]
-    #[arg(long, value_name = "FORMAT")]
-    from: Option<FromFormat>,
-    /// The gold's encoding [default: UTF-8, UTF-16 or Windows-1252, whichever it is]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
+    #[command(flatten)]
+    source: SourceArgs,
     /// Where to write the scores [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -102,14 +98,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn read_gold(args: &Args) -> Result<Vec<Sentence>> {
-    let options = ReadOptions {
-        format: args.from.map(Into::into),
-        encoding: args.encoding.clone(),
-        ..ReadOptions::default()
-    };
-    let all = internal::read_corpus_with(&args.gold, &options)?
-        .into_iter()
-        .zip(1..);
+    let all = args.source.read(&args.gold)?.sentences.into_iter().zip(1..);
     let in_shard = all.filter(|(_, position)| args.options.shard.holds(*position));
     let mut gold: Vec<Sentence> = in_shard.map(|(sentence, _)| sentence).collect();
     if gold

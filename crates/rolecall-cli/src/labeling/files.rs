@@ -21,7 +21,7 @@ pub enum Source {
     File(PathBuf, u64),
     /// A pipe or a device, which can be read only once.
     Stream(PathBuf),
-    /// A folder tree of CoNLL-2005, whose columns are spread over several files.
+    /// A folder tree of a shared task, whose files belong together or repeat each other.
     Layers(PathBuf),
 }
 

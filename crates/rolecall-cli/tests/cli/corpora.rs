@@ -4,58 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use serde_json::json;
 
-const GOLD: &str = "\
-one 0 0 The DT (TOP(S(NP* - - (ARG0*
-one 0 1 <cat> NN *) - - *)
-one 0 2 ate VBD (VP* eat eat.01 (V*)
-one 0 3 fish NN (NP*)))) - - (ARG1*)
-
-two 0 0 Hello UH (TOP(INTJ*)) - -
-
-";
-
-/// A folder in which commands run, with `gold.conll` and a half-right `predicted.conll`.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.put("gold.conll", GOLD);
-        folder.put("predicted.conll", GOLD.replace("ARG1", "ARG2"));
-        folder
-    }
-
-    fn put(&self, name: &str, content: impl AsRef<[u8]>) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, content).unwrap();
-    }
-
-    fn get(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-
-    /// Checks the exit status, and returns standard output and standard error.
-    fn run(&self, line: &str, status: i32) -> (String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rolecall"));
-        let output = command
-            .args(line.split(' '))
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(status), "{line}: {stderr}");
-        (stdout, stderr)
-    }
-
-    fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.run(line, 0).0).unwrap()
-    }
-}
+use crate::folder::{Folder, GOLD};
 
 #[test]
 fn score_prints_a_table_or_json_and_tests_later_predictions_against_the_first() {

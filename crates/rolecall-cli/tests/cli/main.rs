@@ -1,1 +1,5 @@
+mod cases;
 mod corpora;
+mod folder;
+mod labeling;
+mod resume;

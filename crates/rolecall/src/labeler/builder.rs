@@ -88,7 +88,9 @@ impl LabelerBuilder {
         let progress = self.on_download.as_deref().unwrap_or(&|_, _| {});
         let built_in = (self.engine == Some(EngineKind::Constituent)).then_some("constituent");
         let name = self.model.as_deref().or(built_in);
-        let loaded = model::load_engine(name, self.device, progress)?;
+        let load = || model::load_engine(name, self.device, progress);
+        // On threads that end with it, so that a process which only loads and then forks has none.
+        let loaded = self.workers().pool()?.install(load)?;
         if self
             .engine
             .is_some_and(|engine| engine != loaded.engine.kind())
@@ -104,12 +106,16 @@ impl LabelerBuilder {
         Ok(self.with_engine(loaded.engine, loaded.checksum))
     }
 
-    pub(crate) fn with_engine(&self, engine: Box<dyn Engine>, checksum: String) -> Labeler {
+    fn workers(&self) -> Workers {
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        Workers::new(self.threads.unwrap_or_else(cores))
+    }
+
+    pub(crate) fn with_engine(&self, engine: Box<dyn Engine>, checksum: String) -> Labeler {
         Labeler(Arc::new(Shared {
             engine,
             checksum,
-            workers: Workers::new(self.threads.unwrap_or_else(cores)),
+            workers: self.workers(),
             cached: !self.uncached,
             glossary: self.glossary.clone(),
         }))

@@ -37,7 +37,12 @@ fn fill(input: &mut Input, json: &str, keys: &JsonKeys) -> Result<(), Problem> {
     input
         .warnings
         .extend(repair.map(|message| Problem::new("repaired_json", message)));
-    let syntax = |error| Problem::new("invalid_json", format!("this is not valid JSON: {error}"));
+    let syntax = |error: serde_json::Error| {
+        // The position is one in the tidied text, which the user never sees.
+        let error = error.to_string();
+        let cause = error.split(" at line ").next().unwrap_or_default();
+        Problem::new("invalid_json", format!("this is not valid JSON: {cause}"))
+    };
     if !json.starts_with('{') {
         let value: &RawValue = serde_json::from_str(&json).map_err(syntax)?;
         let expected = "expected an object with \"text\", \"sentence\" or \"tokens\"";
@@ -65,11 +70,7 @@ fn fill(input: &mut Input, json: &str, keys: &JsonKeys) -> Result<(), Problem> {
     input.header.meta = meta(object.0.iter().map(|(key, value)| (key.as_str(), *value)));
 
     let text: Option<String> = field(text, text_key, "a string")?;
-    input.predicates = field(
-        predicates,
-        "predicates",
-        "an array of token indices, from 0",
-    )?;
+    input.predicates = predicates.map(indices).transpose()?;
     input.content = Ok(
         match (field(tokens, "tokens", "an array of strings")?, text) {
             (Some(tokens), text) => Content::Tokens { tokens, text },
@@ -79,6 +80,14 @@ fn fill(input: &mut Input, json: &str, keys: &JsonKeys) -> Result<(), Problem> {
         },
     );
     Ok(())
+}
+
+/// Data frames write 1 as `1.0`.
+fn indices(value: &RawValue) -> Result<Vec<usize>, Problem> {
+    let index = |number: f64| (number >= 0.0 && number.fract() == 0.0).then_some(number as usize);
+    let indices =
+        typed::<Vec<f64>>(value).and_then(|numbers| numbers.into_iter().map(index).collect());
+    indices.ok_or_else(|| invalid("\"predicates\" must be an array of token indices, from 0"))
 }
 
 fn missing_text(key: &str, object: &Object) -> Problem {

@@ -8,7 +8,7 @@ use super::Options;
 use super::input::{Content, Input};
 use crate::limits::{MAX_RECORD_BYTES, MAX_RECORD_TOKENS, MAX_TOKEN_CHARS, record_too_large};
 use crate::record::Excerpt;
-use crate::text::{Segments, is_other_script, segment};
+use crate::text::{Segments, Split, is_other_script, segment};
 use crate::{Document, Problem, Record, Sentence, Token};
 
 /// The record, and the given predicates without repeats.
@@ -69,11 +69,12 @@ fn document(
     mut warnings: Vec<Problem>,
 ) -> Result<Document, Problem> {
     let mut origin = None;
+    let wanted = |how| if options.split { how } else { Split::Never };
     let (text, segments) = match content {
-        Content::Text(text) => split(text, options.split)?,
-        Content::Sentence(text) => split(text, false)?,
+        Content::Text(text) => split(text, wanted(Split::Prose))?,
+        Content::Sentence(text) => split(text, Split::Never)?,
         Content::Paragraph(text) => {
-            let (text, segments) = split(text, options.split)?;
+            let (text, segments) = split(text, wanted(Split::Wrapped))?;
             (text.replace('\n', " "), segments)
         }
         Content::Tokens { tokens, text: None } => join(&tokens),
@@ -118,10 +119,10 @@ fn document(
     })
 }
 
-fn split(text: String, sentences: bool) -> Result<(String, Segments), Problem> {
+fn split(text: String, how: Split) -> Result<(String, Segments), Problem> {
     let fits = text.len() <= MAX_RECORD_BYTES;
     let segments = fits
-        .then(|| segment(&text, sentences, MAX_RECORD_TOKENS))
+        .then(|| segment(&text, how, MAX_RECORD_TOKENS))
         .flatten();
     Ok((text, segments.ok_or_else(record_too_large)?))
 }

@@ -42,7 +42,7 @@ pub fn read_prediction(path: &Path, options: &ReadOptions) -> Result<Prediction>
         Some("-") => Box::new(io::stdin()),
         _ => Box::new(File::open(path).map_err(Error::io(path))?),
     };
-    let source = Source::open(input, path, false, options.encoding.as_deref())?;
+    let source = Source::open(input, path, false, options)?;
     match options
         .format
         .unwrap_or_else(|| guess::format(path, source.head(), options))

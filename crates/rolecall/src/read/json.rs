@@ -16,10 +16,16 @@ pub(super) struct Values {
 
 impl Values {
     pub fn new(source: Source) -> Self {
+        // A first line that is a whole array, with other values after it, is a record among lines.
+        let mut lines = source.head().trim().lines();
+        let is_whole = lines
+            .next()
+            .is_some_and(|line| line.trim_end().ends_with(']'));
+        let has_lines = is_whole && lines.next().is_some_and(|line| line.starts_with('{'));
         Self {
             source,
             in_array: false,
-            has_lines: false,
+            has_lines,
         }
     }
 
@@ -49,7 +55,7 @@ impl Values {
     }
 
     fn read_value(&mut self) -> io::Result<Passage> {
-        self.has_lines |= !self.in_array;
+        self.has_lines |= !self.in_array && self.peek()? == Some(b'{');
         let (mut value, line) = (Vec::new(), self.source.line);
         let (mut depth, mut in_string, mut escaped) = (0usize, false, false);
         loop {

@@ -67,7 +67,7 @@ pub fn read_inputs(
     live: bool,
     options: &ReadOptions,
 ) -> Result<Opened> {
-    let source = Source::open(Box::new(reader), path, live, options.encoding.as_deref())?;
+    let source = Source::open(Box::new(reader), path, live, options)?;
     let format = options
         .format
         .unwrap_or_else(|| guess::format(path, source.head(), options));

@@ -6,6 +6,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, WINDOWS_1252};
 use rolecall_corpus::MAX_SENTENCE_BYTES;
 
+use super::ReadOptions;
 use super::bytes::{self, Bytes};
 use crate::{Error, Input, Problem, Result};
 
@@ -47,7 +48,7 @@ impl Passage {
 }
 
 impl Source {
-    pub fn open(input: Bytes, path: &Path, live: bool, encoding: Option<&str>) -> Result<Self> {
+    pub fn open(input: Bytes, path: &Path, live: bool, options: &ReadOptions) -> Result<Self> {
         let known = |label: &str| {
             let spellings = [
                 label.to_owned(),
@@ -63,10 +64,15 @@ impl Source {
                 ))
             })
         };
-        let encoding = encoding.map(known).transpose()?;
-        let has_line = |head: &[u8]| head.ends_with(b"\n") && head.trim_ascii().len() > 1;
+        let encoding = options.encoding.as_deref().map(known).transpose()?;
+        // The guess goes by the first line that is neither empty nor a comment.
+        let tells =
+            |line: &[u8]| line.ends_with(b"\n") && line.trim_ascii().len() > 1 && !is_comment(line);
+        let enough = |head: &[u8]| {
+            options.format.is_some() || head.split_inclusive(|&b| b == b'\n').any(tells)
+        };
         let (head, input) = bytes::open(input, &super::extension(path), live, encoding)
-            .and_then(|input| bytes::peek(input, live, has_line))
+            .and_then(|input| bytes::peek(input, live, enough))
             .map_err(Error::io(path))?;
         let head = String::from_utf8_lossy(&head)
             .trim_start_matches('\u{feff}')
@@ -142,6 +148,12 @@ impl Source {
         let damaged = self.is_utf8 || has_run || text.contains(is_odd);
         (text, damaged)
     }
+}
+
+fn is_comment(line: &[u8]) -> bool {
+    line.strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(line)
+        .starts_with(b"#")
 }
 
 impl Iterator for Source {

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::corpus::{note_kind, predicate_spans};
 use crate::PredicateKind;
-use crate::text::segment;
+use crate::text::{Split, segment};
 
 #[derive(Deserialize)]
 struct Record {
@@ -200,7 +200,7 @@ fn word(token: Token, text: &[char]) -> Result<Word, String> {
 /// The words of a sentence that was written without its tokens.
 fn tokenize(text: &[char], chars: Range<usize>) -> Result<Vec<Word>, String> {
     let sentence: std::sync::Arc<str> = slice(text, &chars)?.into();
-    let tokens = segment(&sentence, false, usize::MAX)
+    let tokens = segment(&sentence, Split::Never, usize::MAX)
         .unwrap_or_default()
         .tokens;
     let word = |token: super::Excerpt| {

@@ -6,6 +6,8 @@ mod document;
 mod excerpt;
 mod frame;
 pub(crate) mod glossary;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::sync::Arc;

@@ -48,7 +48,7 @@ pub(super) const PENN_BRACKETS: &[&str] = &["-LRB-", "-RRB-", "-LSB-", "-RSB-", 
 pub(super) const LEADING_ABBREVIATIONS: &[&str] = &[
     "Adm", "Attn", "Capt", "Cmdr", "Col", "Cpl", "Dr", "Drs", "Fr", "Gen", "Gov", "Hon", "Lt",
     "Maj", "Messrs", "Mme", "Mr", "Mrs", "Ms", "Mt", "Pres", "Prof", "Pvt", "Rep", "Reps", "Rev",
-    "Sen", "Sens", "Sgt", "Supt", "cf", "e.g", "eg", "i.e", "ie", "viz", "vs", "v", "P.S",
+    "Sen", "Sens", "Sgt", "Supt", "cf", "e.g", "eg", "i.e", "ie", "viz", "vs", "P.S", "PS",
 ];
 
 /// Abbreviations that may also end a sentence.
@@ -59,7 +59,7 @@ pub(super) const ABBREVIATIONS: &[&str] = &[
     "Esq", "Ft", "Inc", "Jr", "Ltd", "Mfg", "Ph.D", "Rd", "Sr", "St", "Ste", "Univ", "Ala", "Ariz",
     "Calif", "Colo", "Conn", "Fla", "Ga", "Ky", "Md", "Mich", "Minn", "Neb", "Nev", "Okla", "Tenn",
     "Tex", "Va", "Vt", "Wis", "al", "approx", "appt", "avg", "esp", "etc", "govt", "hrs", "ibid",
-    "incl", "lb", "lbs", "misc", "oz", "sq", "tbsp", "tsp", "yrs",
+    "incl", "lb", "lbs", "misc", "oz", "sq", "tbsp", "tsp", "v", "yrs",
 ];
 
 /// Abbreviations that are also words, so that only a capital marks them.
@@ -86,3 +86,9 @@ pub(super) const OPENERS: &[&str] = &[
     "Their", "Then", "There", "These", "They", "This", "Those", "Thus", "To", "We", "What", "When",
     "Where", "Which", "While", "Who", "Why", "With", "Would", "Yet", "You", "Your",
 ];
+
+pub(super) fn is_opener_in_any_case(word: &str) -> bool {
+    OPENERS
+        .iter()
+        .any(|opener| opener.eq_ignore_ascii_case(word))
+}

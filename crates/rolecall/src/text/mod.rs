@@ -26,10 +26,21 @@ pub(crate) struct Segments {
     pub sentence_ends: Vec<usize>,
 }
 
+/// Whether a text is split into sentences.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Split {
+    Never,
+    /// A line break may also end a heading.
+    Prose,
+    /// A line break is a space, except before an item of a list.
+    Wrapped,
+}
+
 /// Finds the tokens and sentences of a text, or nothing if it has more than `max_tokens`.
-pub(crate) fn segment(text: &str, split: bool, max_tokens: usize) -> Option<Segments> {
-    let mut segments = sentences::group(text, &tokenize::tokenize(text, max_tokens)?);
-    if !split {
+pub(crate) fn segment(text: &str, split: Split, max_tokens: usize) -> Option<Segments> {
+    let tokens = tokenize::tokenize(text, max_tokens)?;
+    let mut segments = sentences::group(text, &tokens, split == Split::Prose);
+    if split == Split::Never {
         let inner = segments.sentence_ends.len().saturating_sub(1);
         segments.sentence_ends.drain(..inner);
     }
@@ -38,7 +49,7 @@ pub(crate) fn segment(text: &str, split: bool, max_tokens: usize) -> Option<Segm
 
 /// The offset of each sentence in code points, for callers who have tokens of their own.
 pub fn sentence_starts(text: &str) -> Vec<usize> {
-    let segments = segment(text, true, usize::MAX).unwrap_or_default();
+    let segments = segment(text, Split::Prose, usize::MAX).unwrap_or_default();
     let (mut first_token, mut byte, mut chars) = (0, 0, 0);
     let start = |end| {
         let start = segments.tokens[std::mem::replace(&mut first_token, end)].start;

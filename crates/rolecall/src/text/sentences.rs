@@ -3,12 +3,12 @@
 use super::Segments;
 use super::lexicon::{
     ABBREVIATIONS, CAPITALISED_ABBREVIATIONS, EMOTICONS, LEADING_ABBREVIATIONS,
-    NUMBERING_ABBREVIATIONS, OPENERS,
+    NUMBERING_ABBREVIATIONS, OPENERS, is_opener_in_any_case,
 };
 use super::normalize::plain_character;
 use super::tokenize::{Gap, RawToken};
 
-pub(super) fn group(text: &str, raw: &[RawToken]) -> Segments {
+pub(super) fn group(text: &str, raw: &[RawToken], has_headings: bool) -> Segments {
     let tokens = Tokens { text, raw };
     let has_list = (0..raw.len())
         .filter(|&at| tokens.starts_list_item(at))
@@ -30,7 +30,8 @@ pub(super) fn group(text: &str, raw: &[RawToken]) -> Segments {
         if end == Some(next)
             || tokens.gap(next) == Gap::Paragraph
             || (has_list && tokens.starts_list_item(next))
-            || (end.is_none() && tokens.starts_unmarked_sentence(start, next))
+            || (end.is_none() && has_headings && tokens.follows_heading(next))
+            || (end.is_none() && tokens.follows_message_part(start, next))
         {
             segments.sentence_ends.push(segments.tokens.len());
             (start, end) = (next, None);
@@ -93,7 +94,7 @@ impl Tokens<'_> {
             "I" => self.initial(next).is_uppercase(),
             // These close a phrase, so any capital after them starts a sentence.
             "etc" => !self.initial(next).is_uppercase(),
-            _ if is_letter(word) => self.initial(at - 1).is_uppercase(),
+            _ if is_letter(word) && word != "v" => self.initial(at - 1).is_uppercase(),
             _ => {
                 word.split('.').all(is_letter)
                     || listed(ABBREVIATIONS)
@@ -182,11 +183,42 @@ impl Tokens<'_> {
                     || numbered() && self.gap(at + 2) == Gap::Space)
     }
 
-    /// A sentence that starts although no mark ended the last: after a heading, say.
-    fn starts_unmarked_sentence(&self, start: usize, at: usize) -> bool {
-        let follows_word = self.initial(at - 1).is_alphanumeric();
-        let _ = start;
-        self.gap(at) == Gap::Line && follows_word && self.word(at).len() > 1 && self.is_opener(at)
+    /// An opener at the start of a line, when the line before has no mark at its end.
+    fn follows_heading(&self, at: usize) -> bool {
+        self.gap(at) == Gap::Line
+            && self.initial(at - 1).is_alphanumeric()
+            && self.word(at).len() > 1
+            && self.is_opener(at)
+            && !self.leads_on(at - 1)
+    }
+
+    /// Mail and posts set off their links, rules and time stamps by layout alone.
+    fn follows_message_part(&self, start: usize, at: usize) -> bool {
+        let (before, word) = (self.word(at - 1), self.word(at));
+        let is_link = |word: &str| word.len() > 8 && word.contains("://");
+        let is_mailbox = before.find('@').is_some_and(|place| place > 0);
+        let is_rule = before.len() >= 5 && before.bytes().all(|b| b"-=_*~".contains(&b));
+        let is_stamp = at == start + 3 && self.starts_time_stamp(start);
+        self.gap(at) > Gap::None
+            && (is_link(before) && is_link(word)
+                || (is_link(before) || is_mailbox) && word.len() > 1 && OPENERS.contains(&word)
+                || (is_rule || is_stamp) && self.initial(at).is_uppercase()
+                || self.starts_time_stamp(at)
+                    && !self.initial(at - 1).is_lowercase()
+                    && !self.leads_on(at - 1))
+    }
+
+    /// Whether this is a word such as `in` or `and`, after which a sentence goes on.
+    fn leads_on(&self, at: usize) -> bool {
+        let word = self.word(at);
+        word.eq_ignore_ascii_case("of") || is_opener_in_any_case(word)
+    }
+
+    /// Such as `01/26/2001 11:36 AM`.
+    fn starts_time_stamp(&self, at: usize) -> bool {
+        matches!(self.word(at + 2), "AM" | "PM")
+            && self.word(at + 1).contains(':')
+            && self.word(at).contains('/')
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn tokenize(text: &str, max_tokens: usize) -> Option<Vec<RawToken>> {
         offset = text[start..]
             .find(is_separator)
             .map_or(text.len(), |length| start + length);
-        chunk.load(text, start..offset);
+        chunk.load(text, after_colour_code(text, start)..offset);
         let mut at = 0;
         while at < chunk.letters.len() {
             let origin = at;
@@ -63,6 +63,16 @@ pub(super) fn tokenize(text: &str, max_tokens: usize) -> Option<Vec<RawToken>> {
 
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || plain_character(c).is_control()
+}
+
+/// Text copied from a terminal has codes such as `ESC [1;32m`, which nobody sees.
+fn after_colour_code(text: &str, start: usize) -> usize {
+    let code = text[start..]
+        .strip_prefix('[')
+        .filter(|_| text[..start].ends_with('\x1b'));
+    let is_parameter = |c: char| c.is_ascii_digit() || c == ';';
+    let rest = code.and_then(|code| code.trim_start_matches(is_parameter).strip_prefix('m'));
+    rest.map_or(start, |rest| text.len() - rest.len())
 }
 
 fn gap_of(between: &str) -> Gap {

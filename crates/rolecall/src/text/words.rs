@@ -1,6 +1,8 @@
 //! Where a word ends, and where it falls apart into several tokens.
 
-use super::lexicon::{CLITICS, FUSED_WORDS, PREFIXES, SLASHED_WORDS, SUFFIXES, UNITS, WEB_ENDINGS};
+use super::lexicon::{
+    CLITICS, FUSED_WORDS, OPENERS, PREFIXES, SLASHED_WORDS, SUFFIXES, UNITS, WEB_ENDINGS,
+};
 use super::shapes::{run, starts_with};
 
 /// Appends the end of each token in the word that `rest` starts with.
@@ -58,10 +60,11 @@ fn joins(before: &[char], mark: char, after: &[char]) -> bool {
         '&' => before.len() <= 3 && after.len() <= 2,
         '*' => before.len() <= 2 && last.is_alphabetic() && first.is_alphabetic(),
         '.' => {
-            // `left.Then` lacks a space, unlike `Ph.D`, `node.js` and `Amazon.Com`.
+            // `left.Then` and `left.then` lack a space, unlike `Ph.D`, `node.js` and `Amazon.Com`.
             let capitalised = first.is_uppercase() && after[1..].iter().all(|c| c.is_lowercase());
             let initials = before.len() <= 2 && after.len() == 1;
-            !capitalised || initials || is_any(after, WEB_ENDINGS)
+            let runs_on = before.len() > 3 && is_any(after, OPENERS);
+            !(capitalised || runs_on) || initials || is_any(after, WEB_ENDINGS)
         }
         _ => false,
     }
