@@ -62,6 +62,7 @@ fn frame(words: &[&str], predicate: usize) -> FoundFrame {
         kind: kind(words[predicate]).unwrap_or(PredicateKind::Adjective),
         confidence: 0.5,
         arguments: arguments.collect(),
+        explanation: None,
     }
 }
 
@@ -82,6 +83,7 @@ impl Engine for Fake {
             };
             let predicates: Vec<usize> = predicates.map_or_else(found, <[_]>::to_vec);
             Ok(Analysis {
+                tree: None,
                 frames: predicates
                     .into_iter()
                     .map(|word| frame(words, word))
