@@ -2,6 +2,7 @@
 
 pub use crate::labeler::input::input_size;
 pub use crate::labeler::json_input::{JsonKeys, parse as parse_json_input};
+pub use crate::labeler::options::Stop;
 pub use crate::labeler::{batch_size, spawn_batch};
 pub use crate::limits::{MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_TOKENS, MAX_TOKEN_CHARS};
 pub use crate::model::{Card, Description, describe};

@@ -172,6 +172,7 @@ fn answer(
     batch: &[Piece],
     options: &Options,
 ) -> Result<Vec<Answer>> {
+    options.stop.check()?;
     let sentence = |piece: &Piece| {
         let document = records[piece.record].document();
         &document.expect("only documents have pieces").sentences[piece.sentence]

@@ -10,7 +10,7 @@ mod cache;
 pub(crate) mod fake;
 pub(crate) mod input;
 pub(crate) mod json_input;
-mod options;
+pub(crate) mod options;
 mod pieces;
 pub(crate) mod prepare;
 mod stream;

@@ -1,5 +1,8 @@
 //! What may change from one call to the next.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Decode, Error, PredicateKind, Result};
@@ -15,6 +18,8 @@ use crate::{Decode, Error, PredicateKind, Result};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Options {
+    #[serde(skip)]
+    pub(crate) stop: Stop,
     /// Which of the predicates that the model finds get a frame. Given ones always do.
     pub predicates: Predicates,
     /// How arguments are picked.
@@ -34,6 +39,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            stop: Stop::default(),
             predicates: Predicates::default(),
             decode: Decode::default(),
             min_confidence: 0.0,
@@ -59,6 +65,39 @@ impl Options {
             return Ok(());
         };
         Err(Error::Options(fault))
+    }
+}
+
+/// Ends the calls that share some options, after the batches that are under way.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Option<Arc<AtomicBool>>);
+
+impl Stop {
+    pub fn attach(options: &mut Options) -> Self {
+        options.stop = Self(Some(Arc::default()));
+        options.stop.clone()
+    }
+
+    pub fn request(&self) {
+        if let Some(requested) = &self.0 {
+            requested.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        match &self.0 {
+            Some(requested) if requested.load(Ordering::Relaxed) => {
+                Err(Error::Options("the call was stopped".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// It has no bearing on results, so it takes no part in comparing options.
+impl PartialEq for Stop {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 
