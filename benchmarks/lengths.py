@@ -41,7 +41,7 @@ def measure(bench: Bench, report: Report) -> None:
 
 def panel(left: int, title: str, values: Sequence[float]) -> list[str]:
     largest = max(*values, 1e-3)
-    power = 10 ** math.floor(math.log10(largest / 5))
+    power: float = 10 ** math.floor(math.log10(largest / 5))
     step = next(power * m for m in (1, 2, 5, 10) if 5 * power * m >= largest)
     ticks = math.ceil(largest / step)
 
