@@ -1,0 +1,43 @@
+"""Semantic role labeling for English: who did what to whom, when and where.
+
+>>> import rolecall
+>>> labeler = rolecall.load()
+>>> for frame in labeler("Ada gave Bob a book.").frames:
+...     print(frame.predicate.roleset, [argument.text for argument in frame.arguments])
+give.01 ['Ada', 'Bob', 'a book']
+"""
+
+from . import allennlp, spark
+from ._errors import DeviceError, DownloadError, Error, InputError, ModelError, OptionsError
+from ._labeler import Labeler, load
+from ._native import __version__
+from ._record import Argument, Frame, Particle, Predicate, Problem, Record, Sentence, Token
+from ._table import to_dataframe
+
+__all__ = [
+    "Argument",
+    "DeviceError",
+    "DownloadError",
+    "Error",
+    "Frame",
+    "InputError",
+    "Labeler",
+    "ModelError",
+    "OptionsError",
+    "Particle",
+    "Predicate",
+    "Problem",
+    "Record",
+    "Sentence",
+    "Token",
+    "__version__",
+    "allennlp",
+    "load",
+    "spark",
+    "to_dataframe",
+]
+
+# Pickles and tracebacks then name the public module, and the private ones are free to move.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

@@ -1,0 +1,106 @@
+"""Real Spark, with two executors in processes of their own."""
+
+import json
+import sys
+
+import pytest
+from pyspark.sql import SparkSession, functions
+
+import rolecall
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("spark")
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.scheduler.minRegisteredResourcesRatio": "1",
+        "spark.scheduler.maxRegisteredResourcesWaitingTime": "300s",
+        "spark.sql.execution.arrow.maxRecordsPerBatch": "4",
+        "spark.sql.warehouse.dir": str(folder),
+        "spark.task.cpus": "3",
+        "spark.ui.enabled": "false",
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        builder = SparkSession.builder.master("local-cluster[2,3,1024]").config(map=settings)
+        with builder.getOrCreate() as session:
+            yield session
+
+
+def table(spark, texts, kind="string"):
+    return spark.createDataFrame(list(enumerate(texts)), f"number int, text {kind}")
+
+
+def without_nulls(value):
+    if isinstance(value, dict):
+        return {key: without_nulls(item) for key, item in value.items() if item is not None}
+    return [without_nulls(item) for item in value] if isinstance(value, list) else value
+
+
+def results(labelled, column="roles"):
+    return [without_nulls(row[column].asDict(True)) for row in sorted(labelled.collect())]
+
+
+def expected(records):
+    return [{k: v for k, v in record.items() if k not in ("id", "text")} for record in records]
+
+
+def test_the_column_equals_the_commands_output(spark, texts, command_json):
+    texts = [*texts, None] * 3
+    labelled = rolecall.spark.label(table(spark, texts).repartition(4), "text")
+    assert labelled.columns == ["number", "text", "roles"]
+    assert results(labelled) == expected(command_json([{"text": text} for text in texts]))
+
+
+def test_options_and_a_model_sent_with_the_job(spark, texts, command_json, model_file, frame_files):
+    spark.sparkContext.addFile(str(model_file))
+    options = {"model": model_file.name, "frames": frame_files, "tokens": False, "split": False}
+    labelled = rolecall.spark.label(table(spark, texts), output="srl", **options)
+    records = command_json(texts, "--no-tokens", "--no-split", "--frames", frame_files)
+    assert results(labelled, "srl") == expected(records)
+
+
+def test_bad_rows_become_errors_and_large_results_arrive(spark):
+    texts = [b"Caf\xe9 opened.", b"a" * 10_000_001, b" " * 5_000_000 + b"Ada left.", b"Go."]
+    rows = table(spark, texts, "binary").coalesce(1)
+    labelled = rolecall.spark.label(rows, functions.col("text").cast("string"))
+    found = labelled.select("roles.code", functions.expr("roles.sentences[0].start")).collect()
+    assert [tuple(row) for row in found] == [
+        ("invalid_input", None),
+        ("record_too_large", None),
+        (None, 5_000_000),
+        (None, 0),
+    ]
+
+
+def test_a_worker_loads_once_with_the_tasks_cores(spark, monkeypatch):
+    def report(batches, labeler, options):
+        import os
+
+        import pandas
+
+        labeler.mark = getattr(labeler, "mark", os.urandom(8).hex())
+        facts = json.dumps({"error": f"{os.getpid()} {labeler.mark}", "code": f"{labeler.threads}"})
+        return (pandas.Series([facts] * len(batch)) for batch in batches)
+
+    monkeypatch.setattr(rolecall.spark, "_label_batches", report)
+    rows = spark.range(12, numPartitions=12).select(functions.col("id").cast("string"))
+    facts = [row.roles for row in rolecall.spark.label(rows, "id").collect()]
+    labelers = {fact.error for fact in facts}
+    assert len(labelers) == len({labeler.split()[0] for labeler in labelers}) < 12
+    assert {fact.code for fact in facts} == {"3"}
+
+
+def test_a_filter_does_not_label_twice(spark):
+    labelled = rolecall.spark.label(table(spark, ["Ada left."])).where("roles.error is null")
+    assert labelled._jdf.queryExecution().executedPlan().toString().count("ArrowEvalPython") == 1
+
+
+def test_mistakes_raise_on_the_driver(spark):
+    with pytest.raises(TypeError, match="strings, not int"):
+        rolecall.spark.label(table(spark, []), "number")
+    with pytest.raises(rolecall.OptionsError, match="decode"):
+        rolecall.spark.label(table(spark, []), decode="beam")
