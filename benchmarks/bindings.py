@@ -44,8 +44,9 @@ def pipe(bench: Bench) -> None:
 
 def spark(bench: Bench) -> None:
     """Parquet to Parquet, on an executor of one core for each thread."""
-    import rolecall
     from pyspark.sql import SparkSession
+
+    import rolecall
 
     sample = bench.corpus.training(bench.corpus.scaled(SPARK_WORDS))
     # Without repeats, which the labeler's cache would answer.

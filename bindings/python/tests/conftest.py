@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,9 @@ from pathlib import Path
 import pytest
 
 import rolecall
+
+# Spark's processes start sooner without the optimising compiler, and these jobs are tiny.
+os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 FRAME_FILE = """<frameset><predicate lemma="give"><roleset id="give.01" name="hand over"><roles>
 <role n="0" descr="who hands over"/><role n="1" descr="the gift"/><role n="2" descr="who gets it"/>

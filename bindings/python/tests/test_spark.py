@@ -14,7 +14,6 @@ def spark(tmp_path_factory):
     folder = tmp_path_factory.mktemp("spark")
     settings = {
         "spark.driver.host": "127.0.0.1",
-        "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
         "spark.scheduler.minRegisteredResourcesRatio": "1",
         "spark.scheduler.maxRegisteredResourcesWaitingTime": "300s",
         "spark.sql.execution.arrow.maxRecordsPerBatch": "4",
@@ -59,8 +58,8 @@ def test_options_and_a_model_sent_with_the_job(spark, texts, command_json, model
     spark.sparkContext.addFile(str(model_file))
     options = {"model": model_file.name, "frames": frame_files, "tokens": False, "split": False}
     labelled = rolecall.spark.label(table(spark, texts), output="srl", **options)
-    records = command_json(texts, "--no-tokens", "--no-split", "--frames", frame_files)
-    assert results(labelled, "srl") == expected(records)
+    flags = ["--model", model_file, "--frames", frame_files, "--no-tokens", "--no-split"]
+    assert results(labelled, "srl") == expected(command_json(texts, *flags))
 
 
 def test_bad_rows_become_errors_and_large_results_arrive(spark):
