@@ -18,6 +18,8 @@ from .processes import ROOT, BenchmarkError, Finished, run
 
 Variables = Mapping[str, str]
 
+QUIET = {"TRANSFORMERS_VERBOSITY": "error", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+
 
 class Peers:
     """A Python process that keeps its models loaded between turns; see peers/worker.py."""
@@ -84,11 +86,12 @@ class Bench:
 
     @contextlib.contextmanager
     def peers(self, variables: Variables | None = None) -> Iterator[Peers]:
+        threads = {"OMP_NUM_THREADS": str(self.threads)}
         try:
             process = subprocess.Popen(
                 [self.python, "-m", "benchmarks.peers.worker"],
                 cwd=ROOT,
-                env={**os.environ, "OMP_NUM_THREADS": str(self.threads), **(variables or {})},
+                env={**os.environ, **QUIET, **threads, **(variables or {})},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,

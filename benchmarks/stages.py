@@ -17,7 +17,7 @@ STAGES = {
     "encoder and towers: int8 products": r"inference::kernels::.*::product",
     "encoder: attention": r"inference::kernels::.*::attend",
     "encoder: embeddings, LayerNorm, rounding": r"inference::(kernels|forward|embeddings|matrix)",
-    "span, arc and triaffine scores": r"lexical::(skeleton|vector)|rolecall_nn::product",
+    "triaffines, and the heads' other products": r"lexical::skeleton|rolecall_nn::(product|kernels)",
     "chart": r"rolecall_chart",
     "roles, senses and decoding": r"rolecall::lexical",
     "splitting and tokenizing": r"tokenizers|regex|sentencex|rolecall::text|unicode|aho_corasick",

@@ -9,7 +9,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 import torch
-import transformers
 from tokenizers import Tokenizer
 
 from ..processes import ROOT
@@ -102,8 +101,6 @@ class Worker:
 
 def main() -> None:
     answers, sys.stdout = sys.stdout, sys.stderr
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     worker = Worker()
     for line in sys.stdin:
         method, arguments = json.loads(line)
