@@ -40,14 +40,14 @@ def parse_arguments() -> argparse.Namespace:
     add("--device", choices=["cpu", "cuda"], default="cpu")
     add("--threads", type=int, default=cores(), help="for every program (default: all cores)")
     add("--rounds", type=int, default=3, help="turns that each program takes (default: 3)")
-    add("--seconds", type=float, help="a peer's time in each turn (default: 2.5; GPU: 0.5)")
+    add("--seconds", type=float, help="a peer's time in each turn (default: 2; GPU: 0.5)")
     add("--scale", type=float, default=1.0, help="share of the sentences, for a quick trial")
     add("--python", type=Path, help="an interpreter that has the peers (default: install them)")
     add("--binary", type=Path, help="the rolecall program (default: build it)")
     add("--write", action="store_true", help="put the results in docs/speed.md")
     arguments = parser.parse_args()
     if arguments.seconds is None:
-        arguments.seconds = 2.5 if arguments.device == "cpu" else 0.5
+        arguments.seconds = 2.0 if arguments.device == "cpu" else 0.5
     if min(arguments.threads, arguments.rounds, arguments.seconds, arguments.scale) <= 0:
         parser.error("--threads, --rounds, --seconds and --scale must be above zero")
     if arguments.device == "cuda" and not set(arguments.rows or ()) <= set(GPU_ROWS):
