@@ -5,6 +5,7 @@ use rolecall_corpus::score::score;
 
 use super::training::{Recipe, tables, trace_agreement, train};
 use crate::internal::{read_corpus, to_corpus};
+use crate::model::container::{Container, ContainerWriter};
 use crate::{EngineKind, Frame, Input, Labeler, Options, Record};
 
 const CORPUS: &str = "tests/fixtures/trees.conll";
@@ -227,4 +228,63 @@ fn the_normaliser_agrees_with_the_traces_in_masc() {
             > 95.0,
         "{table}"
     );
+}
+
+#[test]
+fn it_learns_to_parse_and_refuses_another_encoder() {
+    let folder = tempfile::tempdir().unwrap();
+    let (encoder, model) = (folder.path().join("encoder"), folder.path().join("model"));
+    std::fs::copy("tests/fixtures/format-1/lexical.rolecall", &encoder).unwrap();
+    let mut recipe = Recipe::read(Path::new("tests/fixtures/constituent.toml")).unwrap();
+    recipe.encoder = encoder.to_str().unwrap().to_owned();
+    train(&recipe, &model, &|_| ()).unwrap();
+    assert!(f1(&load(&model), false) > 80.0);
+
+    // An encoder of the same shape with other weights.
+    let original = Container::open(&encoder).unwrap();
+    let mut weights = original.weights("network.").unwrap();
+    weights.get_mut("layers.0.expand.bias").unwrap().values[0] += 1.0;
+    let mut changed = ContainerWriter::default();
+    for entry in ["card", "settings", "tokenizer"] {
+        changed.bytes(entry, original.bytes(entry).unwrap().to_vec());
+    }
+    changed.weights("network.", &weights);
+    changed.save(&encoder).unwrap();
+    let labeler = load(&model);
+    assert!(
+        labeler
+            .label("Ada left.")
+            .unwrap_err()
+            .to_string()
+            .contains("another encoder")
+    );
+    assert_eq!(f1(&labeler, true), 100.0);
+}
+
+#[test]
+fn the_model_of_format_1_labels_as_it_did() {
+    let labeler = load("tests/fixtures/format-1/constituent.rolecall");
+    assert_eq!(f1(&labeler, true), 100.0);
+    assert!(f1(&labeler, false) > 80.0);
+}
+
+#[cfg(feature = "builtin-models")]
+#[test]
+fn the_built_in_model_labels_trees_and_text() {
+    let labeler = Labeler::builder()
+        .engine(EngineKind::Constituent)
+        .threads(1)
+        .build()
+        .unwrap();
+    let expected = [("ARG1", "Books"), ("ARG2", "to Ada"), ("ARG0", "by Bob")];
+    assert_eq!(
+        roles(last_frame(&label_tree(&labeler, PASSIVE, &explained()))),
+        expected
+    );
+    let record = labeler
+        .label_batch(["Books were given to Ada by Bob."], &Options::default())
+        .unwrap()
+        .remove(0);
+    assert_eq!(roles(last_frame(&record)), expected);
+    assert_eq!(to_corpus(&record)[0].parse_bits[0], "(TOP(S(NP*)");
 }

@@ -87,6 +87,7 @@ impl Linear {
     }
 
     /// The entries among which those of a key lie.
+    #[inline(always)]
     fn near(&self, key: Key) -> &[Entry] {
         let range = self.range_of(key);
         &self.entries[self.starts[range] as usize..self.starts[range + 1] as usize]
@@ -108,8 +109,10 @@ impl Linear {
 
     /// Whether any feature had a weight.
     pub fn add_scores(&self, keys: &[Key], scores: &mut [f32]) -> bool {
-        // Locating all the ranges first lets their cache misses overlap.
+        // Locating and touching all the ranges first lets their cache misses overlap.
         let ranges = Vec::from_iter(keys.iter().map(|&key| (key, self.near(key))));
+        let firsts = ranges.iter().filter_map(|(_, entries)| entries.first());
+        std::hint::black_box(firsts.fold(0, |all, entry| all | entry[0]));
         let (mut sums, mut any) = ([0i32; 256], false);
         for (key, entries) in ranges {
             for entry in entries {

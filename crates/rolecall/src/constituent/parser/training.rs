@@ -34,7 +34,7 @@ pub struct ParserRecipe {
 impl Default for ParserRecipe {
     fn default() -> Self {
         Self {
-            epochs: 12,
+            epochs: 8,
             batch_sentences: 32,
             rate: 1.5e-3,
             weight_decay: 0.05,
