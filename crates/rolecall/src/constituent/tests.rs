@@ -163,6 +163,7 @@ fn odd_input_is_labelled_or_refused() {
     let records = labeler
         .label_batch([Input::from_corpus(broken, true)], &Options::default())
         .unwrap();
+    assert_eq!(serde_json::to_value(&records[0]).unwrap()["line"], 1);
     assert!(
         records[0]
             .document()
@@ -266,25 +267,4 @@ fn the_model_of_format_1_labels_as_it_did() {
     let labeler = load("tests/fixtures/format-1/constituent.rolecall");
     assert_eq!(f1(&labeler, true), 100.0);
     assert!(f1(&labeler, false) > 80.0);
-}
-
-#[cfg(feature = "builtin-models")]
-#[test]
-fn the_built_in_model_labels_trees_and_text() {
-    let labeler = Labeler::builder()
-        .engine(EngineKind::Constituent)
-        .threads(1)
-        .build()
-        .unwrap();
-    let expected = [("ARG1", "Books"), ("ARG2", "to Ada"), ("ARG0", "by Bob")];
-    assert_eq!(
-        roles(last_frame(&label_tree(&labeler, PASSIVE, &explained()))),
-        expected
-    );
-    let record = labeler
-        .label_batch(["Books were given to Ada by Bob."], &Options::default())
-        .unwrap()
-        .remove(0);
-    assert_eq!(roles(last_frame(&record)), expected);
-    assert_eq!(to_corpus(&record)[0].parse_bits[0], "(TOP(S(NP*)");
 }

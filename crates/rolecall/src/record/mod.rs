@@ -103,10 +103,13 @@ impl Serialize for Record {
             line,
         } = &self.header;
         let problem = self.document().err();
+        // A tree or a corpus sentence takes many lines, so its id does not say where it is.
+        let is_placed =
+            source.is_some() || problem.is_some_and(|it| it.code() == "malformed_sentence");
         let json = Json {
             id: id.as_deref(),
             source: source.as_deref(),
-            line: (source.is_some() && *line > 0).then_some(*line),
+            line: (is_placed && *line > 0).then_some(*line),
             document: self.document().ok(),
             error: problem.map(Problem::message),
             code: problem.map(Problem::code),
