@@ -154,6 +154,14 @@ def test_load_refuses_wrong_settings(settings):
         rolecall.load(**settings)
 
 
+def test_the_engine_must_be_the_models(labeler, model_file):
+    assert rolecall.load(engine="lexical").checksum == labeler.checksum
+    with pytest.raises(rolecall.Error, match="lexical engine"):
+        rolecall.load(model_file, engine="constituent")
+    with pytest.raises(rolecall.OptionsError, match="constituent"):
+        labeler(GIFT, explain=True)
+
+
 def test_load_names_a_missing_or_damaged_model(tmp_path):
     path = tmp_path / "model.rolecall"
     with pytest.raises(FileNotFoundError, match=r"model\.rolecall"):
