@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 
 use indicatif::ProgressBar;
 use rolecall::internal::{JsonKeys, OutputFormat, ReadOptions};
@@ -216,7 +215,7 @@ pub fn run(args: Args) -> Result<()> {
         progress::bar(sources.iter().map(Source::size).sum())
     };
     let mut status = Status::new(start.tally, bar, format, quiet);
-    let bytes_read = inputs.bytes_read();
+    let intake = inputs.intake();
     let file = sources
         .first()
         .map(|source| source.name().display().to_string())
@@ -234,7 +233,7 @@ pub fn run(args: Args) -> Result<()> {
             output.write(&batch.bytes[entry.bytes.clone()], status.tally)?;
         }
         output.flush()?;
-        status.advance_to(bytes_read.load(Ordering::Relaxed));
+        status.advance_to(intake.bytes_of(status.tally.records));
     }
     output.finish(format.footer().as_bytes(), status.tally)?;
     let closing = status.close();

@@ -111,7 +111,11 @@ fn is_layered(path: &Path, format: Option<InputFormat>) -> Result<bool> {
         return Ok(false);
     }
     let is_layer = |file: &Source| {
-        let name = file.name().to_string_lossy();
+        let name = file
+            .name()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
         name.contains(".words") || name.contains("_conll")
     };
     Ok(folder(path)?.iter().any(is_layer))

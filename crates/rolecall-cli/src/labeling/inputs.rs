@@ -21,7 +21,7 @@ pub struct Inputs {
     named: bool,
     shard: Shard,
     position: u64,
-    bytes_read: Arc<AtomicU64>,
+    intake: Arc<Intake>,
     /// From the first file that was opened.
     pub hint: Option<String>,
 }
@@ -34,7 +34,7 @@ impl Inputs {
         options: ReadOptions,
         shard: Shard,
     ) -> Result<Self> {
-        let (position, bytes_read, hint) = Default::default();
+        let (position, intake, hint) = Default::default();
         let (sources, current) = (sources.into_iter(), Box::new(std::iter::empty()));
         let mut inputs = Self {
             sources,
@@ -43,16 +43,15 @@ impl Inputs {
             named,
             shard,
             position,
-            bytes_read,
+            intake,
             hint,
         };
         inputs.open_next()?;
         Ok(inputs)
     }
 
-    /// Counts the bytes taken from files, before they are unzipped.
-    pub fn bytes_read(&self) -> Arc<AtomicU64> {
-        self.bytes_read.clone()
+    pub fn intake(&self) -> Arc<Intake> {
+        self.intake.clone()
     }
 
     fn open_next(&mut self) -> Result<bool> {
@@ -96,7 +95,7 @@ impl Inputs {
         };
         let reader = Counted {
             reader,
-            count: self.bytes_read(),
+            intake: self.intake(),
         };
         let opened = internal::read_inputs(reader, name, source.size().is_none(), &self.options)?;
         self.check_gold_predicates(opened.format, name)?;
@@ -127,6 +126,7 @@ impl Iterator for Inputs {
                 Some(Ok(input)) => {
                     self.position += 1;
                     if self.shard.holds(self.position) {
+                        self.intake.records.fetch_add(1, Ordering::Relaxed);
                         return Some(Ok(input.or_position(self.position)));
                     }
                 }
@@ -141,15 +141,33 @@ impl Iterator for Inputs {
     }
 }
 
+/// How much has been read, which runs ahead of how much has been labelled.
+#[derive(Default)]
+pub struct Intake {
+    /// As they are in the files, before they are unzipped.
+    bytes: AtomicU64,
+    records: AtomicU64,
+}
+
+impl Intake {
+    /// Roughly the bytes that the first `records` took.
+    pub fn bytes_of(&self, records: u64) -> u64 {
+        let [bytes, read] = [&self.bytes, &self.records].map(|count| count.load(Ordering::Relaxed));
+        (u128::from(bytes) * u128::from(records) / u128::from(read.max(1))) as u64
+    }
+}
+
 struct Counted {
     reader: Box<dyn Read + Send>,
-    count: Arc<AtomicU64>,
+    intake: Arc<Intake>,
 }
 
 impl Read for Counted {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.reader.read(buffer)?;
-        self.count.fetch_add(length as u64, Ordering::Relaxed);
+        self.intake
+            .bytes
+            .fetch_add(length as u64, Ordering::Relaxed);
         Ok(length)
     }
 }

@@ -32,10 +32,11 @@ fn journal(folder: &Folder, output: &str) -> Option<Value> {
 fn kill(folder: &Folder, output: &str, ready: impl Fn(&Value) -> bool) {
     let line = format!("label in.jsonl -o {output} --resume --threads 1 --no-cache");
     let mut child = folder.command(&line).stderr(Stdio::null()).spawn().unwrap();
-    while !journal(folder, output).is_some_and(|journal| ready(&journal["checkpoint"])) {
-        assert!(child.try_wait().unwrap().is_none() || journal(folder, output).is_some());
+    let is_ready = || journal(folder, output).is_some_and(|journal| ready(&journal["checkpoint"]));
+    while !is_ready() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(10));
     }
+    assert!(is_ready());
     child.kill().unwrap();
     child.wait().unwrap();
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::Options;
 use super::input::{Content, Input};
-use crate::limits::{MAX_RECORD_BYTES, MAX_RECORD_TOKENS, MAX_TOKEN_CHARS, record_too_large};
+use crate::limits::{
+    MAX_RECORD_BYTES, MAX_RECORD_SENTENCES, MAX_RECORD_TOKENS, MAX_TOKEN_CHARS, record_too_large,
+};
 use crate::record::Excerpt;
 use crate::text::{Segments, Split, is_other_script, segment};
 use crate::{Document, Problem, Record, Sentence, Token};
@@ -97,7 +99,10 @@ fn document(
             join(&words)
         }
     };
-    if text.len() > MAX_RECORD_BYTES || segments.tokens.len() > MAX_RECORD_TOKENS {
+    if text.len() > MAX_RECORD_BYTES
+        || segments.tokens.len() > MAX_RECORD_TOKENS
+        || segments.sentence_ends.len() > MAX_RECORD_SENTENCES
+    {
         return Err(record_too_large());
     }
     let text: Arc<str> = text.into();

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::limits::{MAX_JSON_DEPTH, MAX_RECORD_BYTES};
+use crate::limits::{MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_SENTENCES};
 use crate::{Frame, Problem};
 
 fn labeler() -> Labeler {
@@ -77,6 +77,10 @@ fn unusable_json_becomes_an_error_record() {
         (r#"{"text": NaN}"#, "missing_text"),
         (&deep, "too_deep"),
         (&large, "record_too_large"),
+        (
+            &json!("Go! ".repeat(MAX_RECORD_SENTENCES + 1)).to_string(),
+            "record_too_large",
+        ),
     ] {
         assert_eq!(record(json)["code"], code, "{json:.60}");
     }

@@ -9,7 +9,7 @@ use flate2::read::MultiGzDecoder;
 pub(super) type Bytes = Box<dyn Read + Send>;
 
 /// Enough of a file to tell what it is.
-const HEAD_BYTES: usize = 32 << 10;
+const HEAD_BYTES: usize = 16 << 10;
 
 /// Files that people take for text, by their first bytes.
 const SIGNATURES: &[(&[u8], &str)] = &[
@@ -144,7 +144,7 @@ fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
 
 /// Turns `\r\n`, `\r`, and the `\r\r\n` that a text-mode write on Windows leaves, into `\n`.
 fn unix_line_ends(input: Bytes) -> impl Read + Send {
-    let mut input = BufReader::with_capacity(64 << 10, input);
+    let mut input = BufReader::new(input);
     let mut returns = 0;
     Refilled::new(move |output| {
         let chunk = input.fill_buf()?;

@@ -82,6 +82,16 @@ impl OutputFormat {
             Self::Html => io::Write::write_all(output, html::html_record(record, true).as_bytes()),
             Self::Pretty { colour } => pretty::write(record, colour, output),
             Self::Corpus(Format::Conllu) => write_conllu(record, output),
+            Self::Corpus(Format::Ptb) => {
+                Format::Ptb
+                    .write(output, &to_corpus(record))
+                    .map_err(|error| {
+                        io::Error::new(
+                            error.kind(),
+                            format!("{error}; `label --engine constituent` parses text"),
+                        )
+                    })
+            }
             Self::Corpus(format) => format.write(output, &to_corpus(record)),
         };
         result.inspect_err(|_| output.truncate(before))
