@@ -28,7 +28,7 @@ pub struct LabelerBuilder {
 }
 
 impl LabelerBuilder {
-    /// `embedded` (the default), `accurate`, `constituent`, or the path of a model file.
+    /// `embedded` (the default), `constituent`, or the path of a model file.
     pub fn model(mut self, name_or_path: impl Into<String>) -> Self {
         self.model = Some(name_or_path.into());
         self
