@@ -108,7 +108,6 @@ class Sentence(_Node):
     end: int
     tokens: list[Token]
     frames: list[Frame]
-    tree: str | None = None
 
 
 @dataclass(slots=True, repr=False)

@@ -33,7 +33,7 @@ _ARGUMENT = (
 )
 _SENTENCE = (
     f"struct<{_OFFSETS}, tokens: array<struct<text: string, {_OFFSETS}>>, "
-    f"frames: array<struct<predicate: {_PREDICATE}, arguments: array<{_ARGUMENT}>>>, tree: string>"
+    f"frames: array<struct<predicate: {_PREDICATE}, arguments: array<{_ARGUMENT}>>>>"
 )
 _RECORD = (
     f"struct<sentences: array<{_SENTENCE}>, warnings: array<struct<code: string, message: string>>,"
