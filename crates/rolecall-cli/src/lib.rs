@@ -7,6 +7,7 @@ mod formats;
 mod labeling;
 pub mod progress;
 mod report;
+mod serve;
 mod training_log;
 
 use std::ffi::OsString;

@@ -52,6 +52,8 @@ pub(crate) struct Query<'a> {
     /// The input's tree over these words, for the constituent engine.
     pub tree: Option<&'a Tree>,
     pub explain: bool,
+    /// Whether the lexical engine also gives each frame's best tree.
+    pub arcs: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,6 +61,8 @@ pub(crate) struct Analysis {
     pub frames: Vec<FoundFrame>,
     /// The tree that the engine parsed for itself.
     pub tree: Option<Tree>,
+    /// If asked for, each word's governor in the best tree of each frame.
+    pub arcs: Vec<Vec<Option<usize>>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,9 @@
 //! What rolecall's own command and bindings need. None of it is a stable interface.
 
 pub use crate::labeler::input::input_size;
+pub use crate::labeler::job::{
+    Answer, Job, answer_pieces, batch_words, engine_of, has_descriptions, with_trees,
+};
 pub use crate::labeler::json_input::{JsonKeys, parse as parse_json_input};
 pub use crate::labeler::options::Stop;
 pub use crate::labeler::{batch_size, spawn_batch};

@@ -142,6 +142,7 @@ impl OutputArgs {
 pub fn run(args: Args) -> Result<()> {
     let (options, format) = (args.options.options()?, args.output.format());
     let format = format.described(args.model.frames.is_some());
+    let options = rolecall::internal::with_trees(options, format == OutputFormat::Html);
     let read_options = args.input.read_options(args.options.gold_predicates);
     let sources = match &args.input.text {
         Some(text) => vec![Source::Text(text.clone())],

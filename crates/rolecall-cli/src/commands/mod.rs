@@ -8,6 +8,7 @@ mod experiment;
 mod info;
 mod label;
 mod score;
+mod serve;
 mod train;
 mod train_constituent;
 
@@ -31,6 +32,8 @@ pub enum Command {
     Data(data::Args),
     /// Repeat the experiments of the constituent engine
     Experiment(experiment::Args),
+    /// Answer HTTP requests, and show a web page
+    Serve(serve::Args),
     /// Show a model's card, and the CPU kernels in use
     Info(info::Args),
 }
@@ -47,6 +50,7 @@ impl Command {
             Self::Convert(args) => convert::run(args),
             Self::Data(args) => data::run(args),
             Self::Experiment(args) => experiment::run(args),
+            Self::Serve(args) => serve::run(args),
             Self::Info(args) => info::run(args),
         }
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rolecall::internal::{describe, engine_of};
 use rolecall::{Decode, Device, EngineKind, Labeler, Options, Predicates};
 use serde::de::DeserializeOwned;
 
@@ -61,6 +62,24 @@ impl ModelArgs {
             progress::note(format_args!("warning: {warning}"));
         }
         Ok(labeler)
+    }
+
+    /// A labeler of the engine that `first` is not, for the server: from `model`, or else from
+    /// the built-in one, if there is one and no engine was named. It runs on the CPU.
+    pub fn load_other(&self, first: &Labeler, model: Option<String>) -> Result<Option<Labeler>> {
+        let (engine, built_in) = match engine_of(first) {
+            EngineKind::Constituent => (EngineKind::Lexical, "embedded"),
+            _ => (EngineKind::Constituent, "constituent"),
+        };
+        if model.is_none() && (self.engine.is_some() || describe(Some(built_in)).is_err()) {
+            return Ok(None);
+        }
+        let builder = Labeler::builder().engine(engine).cache(!self.no_cache);
+        let mut builder = builder.model(model.unwrap_or(built_in.into()));
+        if let Some(folder) = &self.frames {
+            builder = builder.frames(folder);
+        }
+        Ok(Some(builder.on_download(progress::download()).build()?))
     }
 
     /// What decides the results besides the model's checksum: devices round differently.

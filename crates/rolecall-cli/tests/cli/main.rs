@@ -3,3 +3,4 @@ mod corpora;
 mod folder;
 mod labeling;
 mod resume;
+mod server;

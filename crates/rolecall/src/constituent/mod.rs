@@ -93,6 +93,7 @@ impl Engine for ConstituentEngine {
             Analysis {
                 frames: query.tree.or(own.as_ref()).map(label).unwrap_or_default(),
                 tree: own,
+                arcs: Vec::new(),
             }
         };
         Ok(queries.iter().map(analyse).collect())

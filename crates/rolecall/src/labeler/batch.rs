@@ -10,22 +10,23 @@ use rolecall_corpus::tree::Tree;
 use super::cache::Key;
 use super::{Input, Options, Shared, pieces, prepare, trees};
 use crate::engine::{Analysis, Query};
+use crate::record::Arcs;
 use crate::{EngineKind, Error, Frame, Problem, Record, Result, Sentence};
 
 /// A smaller batch spends its time on reading weights, so another thread would not help.
 const MIN_BATCH_WORDS: usize = 48;
 
 /// A sentence, or a part of a long one.
-struct Piece {
+pub(super) struct Piece {
     record: usize,
     sentence: usize,
-    tokens: Range<usize>,
+    pub tokens: Range<usize>,
     /// Counted within the piece.
     predicates: Option<Vec<usize>>,
     tree: Option<Tree>,
 }
 
-type Answer = std::result::Result<Analysis, Problem>;
+pub(super) type Answer = std::result::Result<Analysis, Problem>;
 
 /// Labels on the current pool, and spreads the work evenly if `idle_threads` wait for it.
 pub(super) fn label(
@@ -34,11 +35,7 @@ pub(super) fn label(
     options: &Options,
     idle_threads: usize,
 ) -> Result<Vec<Record>> {
-    if options.explain && shared.engine.kind() != EngineKind::Constituent {
-        return Err(Error::Options(
-            "only the constituent engine explains its choices".into(),
-        ));
-    }
+    check_engine(shared, options)?;
     let share = inputs.len().div_ceil(idle_threads).max(1);
     let numbered = inputs.into_par_iter().enumerate().with_min_len(share);
     let prepared: Vec<_> = numbered
@@ -55,8 +52,29 @@ pub(super) fn label(
     let answers = batches.into_par_iter().with_max_len(1);
     let answers = answers.map(|batch| answer(shared, &records, batch, options));
     let answers: Vec<Vec<Answer>> = answers.collect::<Result<_>>()?;
+    let answers = pieces.iter().zip(answers.into_iter().flatten());
+    assemble(shared, &mut records, answers, given, options);
+    Ok(records)
+}
 
-    for (piece, answer) in pieces.iter().zip(answers.into_iter().flatten()) {
+pub(super) fn check_engine(shared: &Shared, options: &Options) -> Result<()> {
+    if options.explain && shared.engine.kind() != EngineKind::Constituent {
+        return Err(Error::Options(
+            "only the constituent engine explains its choices".into(),
+        ));
+    }
+    Ok(())
+}
+
+/// Puts the engine's answers in their records.
+pub(super) fn assemble<'a>(
+    shared: &Shared,
+    records: &mut [Record],
+    answers: impl Iterator<Item = (&'a Piece, Answer)>,
+    given: Vec<Option<Vec<usize>>>,
+    options: &Options,
+) {
+    for (piece, answer) in answers {
         match (&mut records[piece.record].outcome, answer) {
             (Ok(document), Ok(analysis)) => {
                 add_frames(
@@ -77,11 +95,10 @@ pub(super) fn label(
             frames.for_each(|frame| glossary.describe(frame));
         }
     }
-    Ok(records)
 }
 
 /// An input's record without frames, its pieces, and its given predicates.
-fn plan(
+pub(super) fn plan(
     shared: &Shared,
     index: usize,
     input: Input,
@@ -173,22 +190,32 @@ fn answer(
     options: &Options,
 ) -> Result<Vec<Answer>> {
     options.stop.check()?;
-    let sentence = |piece: &Piece| {
-        let document = records[piece.record].document();
-        &document.expect("only documents have pieces").sentences[piece.sentence]
-    };
-    let words = batch
-        .iter()
-        .map(|piece| pieces::words(&sentence(piece).tokens[piece.tokens.clone()]));
+    let batch = batch.iter().map(|piece| (records, piece, options));
+    answer_each(shared, &Vec::from_iter(batch))
+}
+
+/// The pieces may be of different calls, so each comes with its call's records and options.
+pub(super) fn answer_each(
+    shared: &Shared,
+    batch: &[(&[Record], &Piece, &Options)],
+) -> Result<Vec<Answer>> {
+    let words = batch.iter().map(|&(records, piece, _)| {
+        let tokens = records[piece.record].sentences()[piece.sentence].tokens();
+        pieces::words(&tokens[piece.tokens.clone()])
+    });
     let words: Vec<Vec<&str>> = words.collect();
-    let query = |index: usize| Query {
-        words: &words[index],
-        predicates: batch[index].predicates.as_deref(),
-        decode: options.decode,
-        tree: batch[index].tree.as_ref(),
-        explain: options.explain,
-    };
-    let queries: Vec<Query> = (0..batch.len()).map(query).collect();
+    let queries = batch
+        .iter()
+        .zip(&words)
+        .map(|(&(_, piece, options), words)| Query {
+            words,
+            predicates: piece.predicates.as_deref(),
+            decode: options.decode,
+            tree: piece.tree.as_ref(),
+            explain: options.explain,
+            arcs: options.trees,
+        });
+    let queries: Vec<Query> = queries.collect();
     if shared.cached {
         analyse_cached(shared, &queries)
     } else {
@@ -258,9 +285,12 @@ fn add_frames(sentence: &mut Sentence, piece: &Piece, analysis: Analysis, option
         trees::append(&mut sentence.parse, tree);
     }
     sentence.frames.reserve(analysis.frames.len());
+    let (first, mut trees) = (piece.tokens.start, analysis.arcs.into_iter());
     for found in analysis.frames {
+        let governors = trees.next();
         if piece.predicates.is_some() || options.predicates.include(found.kind) {
             let mut frame = Frame::locate(found, &sentence.tokens, piece.tokens.start);
+            frame.arcs = governors.map(|governors| Box::new(Arcs { first, governors }));
             frame.drop_arguments_below(options.min_confidence);
             sentence.frames.push(frame);
         }

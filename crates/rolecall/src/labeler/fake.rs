@@ -84,6 +84,7 @@ impl Engine for Fake {
             let predicates: Vec<usize> = predicates.map_or_else(found, <[_]>::to_vec);
             Ok(Analysis {
                 tree: None,
+                arcs: Vec::new(),
                 frames: predicates
                     .into_iter()
                     .map(|word| frame(words, word))

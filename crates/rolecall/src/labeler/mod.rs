@@ -9,6 +9,7 @@ mod cache;
 #[cfg(test)]
 pub(crate) mod fake;
 pub(crate) mod input;
+pub(crate) mod job;
 pub(crate) mod json_input;
 pub(crate) mod options;
 mod pieces;

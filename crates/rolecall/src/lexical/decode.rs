@@ -56,6 +56,7 @@ impl Decoder {
                 bare_frame(heads, rows, query.words, predicate, confidence)
             })
             .collect();
+        let mut arcs = Vec::new();
         if !frames.is_empty() && rows.len() > 1 {
             let live = self.pruner.live_cells(query.words);
             let scores = self.skeleton.score_live(&heads.layout, rows, live);
@@ -63,10 +64,14 @@ impl Decoder {
                 Some(live) => self.chart.inside_pruned(&scores, live),
                 None => self.chart.inside(&scores),
             }
-            match (query.decode, live) {
-                (Decode::Marginal, _) => {}
-                (Decode::Viterbi, Some(live)) => self.viterbi.fill_pruned(&scores, live),
-                (Decode::Viterbi, None) => self.viterbi.fill(&scores),
+            match (query.decode == Decode::Viterbi || query.arcs, live) {
+                (false, _) => {}
+                (true, Some(live)) => self.viterbi.fill_pruned(&scores, live),
+                (true, None) => self.viterbi.fill(&scores),
+            }
+            if query.arcs {
+                let roots = frames.iter().map(|frame| frame.predicate);
+                arcs.extend(roots.map(|root| self.viterbi.arcs(&scores, root)));
             }
             for frame in &mut frames {
                 let choices = match query.decode {
@@ -111,6 +116,7 @@ impl Decoder {
         }
         Analysis {
             frames,
+            arcs,
             ..Analysis::default()
         }
     }

@@ -19,6 +19,16 @@ pub struct Frame {
     pub(crate) arguments: Vec<Argument>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) explanation: Option<Box<Explanation>>,
+    #[serde(skip)]
+    pub(crate) arcs: Option<Box<Arcs>>,
+}
+
+/// The lexical engine's best tree for a predicate, over a sentence or a piece of a long one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Arcs {
+    /// The token from which the words and their governors count.
+    pub first: usize,
+    pub governors: Vec<Option<usize>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +81,7 @@ impl Frame {
             predicate,
             arguments,
             explanation: found.explanation.map(Box::new),
+            arcs: None,
         }
     }
 

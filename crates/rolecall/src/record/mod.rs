@@ -17,6 +17,7 @@ use serde_json::value::RawValue;
 
 pub use document::{Document, Sentence, Token};
 pub(crate) use excerpt::Excerpt;
+pub(crate) use frame::Arcs;
 pub use frame::{Argument, Frame, Particle};
 
 /// The result for one [`Input`](crate::Input): its [`Document`], or why there is none.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rolecall_corpus::tree::Tree;
+
 use super::markup::{Clipped, Text, put};
 use crate::record::glossary::{describe_modifier, plain_role};
 use crate::{Argument, Frame, Sentence};
@@ -51,7 +53,7 @@ fn spans(frame: &Frame) -> Vec<Span<'_>> {
     spans
 }
 
-pub(super) fn write(html: &mut String, sentence: &Sentence, frame: &Frame) {
+pub(super) fn write(html: &mut String, sentence: &Sentence, frame: &Frame, penn: Option<&Tree>) {
     let kind = format!("{:?}", frame.kind()).to_lowercase();
     put!(
         html,
@@ -66,6 +68,7 @@ pub(super) fn write(html: &mut String, sentence: &Sentence, frame: &Frame) {
     html.push_str("</p>\n");
     let spans = spans(frame);
     write_spans(html, sentence, &spans);
+    super::tree::write(html, sentence, frame, &spans, penn);
     html.push_str("</div>\n");
 }
 

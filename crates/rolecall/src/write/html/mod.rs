@@ -2,9 +2,11 @@
 //!
 //! The markup needs no script and no outside file. Every class starts with `rc-`.
 
+mod drawing;
 mod frame;
 mod markup;
 mod stored;
+mod tree;
 
 use markup::{Text, put};
 
@@ -67,8 +69,9 @@ pub fn html_record(record: &Record, named: bool) -> String {
         if sentence.frames().is_empty() {
             note(&mut html, "rc-none", "No predicates.");
         }
+        let penn = tree::penn_tree(sentence);
         for frame in sentence.frames() {
-            frame::write(&mut html, sentence, frame);
+            frame::write(&mut html, sentence, frame, penn.as_ref());
         }
         html.push_str("</article>\n");
     }
