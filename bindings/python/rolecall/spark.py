@@ -89,8 +89,10 @@ def _iterator_udf(function: Any) -> Any:
     # Spark reads the kind of a function from these, and pandas is not imported at the top.
     batches = typing.Iterator[pandas.Series]
     function.__annotations__ = {"batches": batches, "return": batches}
+    # PySpark's stubs know only the older form, which names the kind.
+    udf = pandas_udf(function, "string")  # type: ignore[call-overload]
     # Otherwise Spark may label each text twice: once for a filter, and again for the result.
-    return pandas_udf(function, "string").asNondeterministic()
+    return udf.asNondeterministic()
 
 
 def _task_cores() -> int:
