@@ -14,7 +14,7 @@ from .corpus import Corpus
 from .processes import ROOT, BenchmarkError, build, peer_python
 from .report import Report
 
-CPU_ROWS = {
+ROWS = {
     "label": comparisons.label,
     "avx2": comparisons.avx2,
     "products": comparisons.products,
@@ -24,7 +24,6 @@ CPU_ROWS = {
     "stages": stages.profile,
     "lengths": lengths.measure,
 }
-GPU_ROWS = {"label": comparisons.label_on_gpu, "train": training.on_gpu}
 
 
 def cores() -> int:
@@ -36,49 +35,42 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m benchmarks", description=__doc__)
     add = parser.add_argument
     add("--data", type=Path, default=Path("data/ewt"), help="what `rolecall data ewt` wrote")
-    add("--rows", nargs="+", choices=list(CPU_ROWS), help="what to measure (default: all)")
-    add("--device", choices=["cpu", "cuda"], default="cpu")
+    add("--rows", nargs="+", choices=list(ROWS), help="what to measure (default: all)")
     add("--threads", type=int, default=cores(), help="for every program (default: all cores)")
     add("--rounds", type=int, default=3, help="turns that each program takes (default: 3)")
-    add("--seconds", type=float, help="a peer's time in each turn (default: 2; GPU: 0.5)")
+    add("--seconds", type=float, default=2.0, help="a peer's time in each turn (default: 2)")
     add("--scale", type=float, default=1.0, help="share of the sentences, for a quick trial")
     add("--python", type=Path, help="an interpreter that has the peers (default: install them)")
     add("--binary", type=Path, help="the rolecall program (default: build it)")
     add("--write", action="store_true", help="put the results in docs/speed.md")
     arguments = parser.parse_args()
-    if arguments.seconds is None:
-        arguments.seconds = 2.0 if arguments.device == "cpu" else 0.5
     if min(arguments.threads, arguments.rounds, arguments.seconds, arguments.scale) <= 0:
         parser.error("--threads, --rounds, --seconds and --scale must be above zero")
-    if arguments.device == "cuda" and not set(arguments.rows or ()) <= set(GPU_ROWS):
-        parser.error(f"the rows for --device cuda are {' and '.join(GPU_ROWS)}")
     return arguments
 
 
 def run(arguments: argparse.Namespace, folder: Path) -> int:
-    rows = CPU_ROWS if arguments.device == "cpu" else GPU_ROWS
     corpus = Corpus(arguments.data, arguments.scale)
     bench = Bench(
         binary=(arguments.binary or build("rolecall-cli", "--bin", "rolecall")).absolute(),
         python=(arguments.python or peer_python()).absolute(),
         corpus=corpus,
         folder=folder,
-        device=arguments.device,
         threads=arguments.threads,
         rounds=arguments.rounds,
         seconds=arguments.seconds,
     )
     report = Report()
     failures = 0
-    for name in arguments.rows or rows:
+    for name in arguments.rows or ROWS:
         print(f"measuring {name}", file=sys.stderr)
         try:
-            rows[name](bench, report)
+            ROWS[name](bench, report)
         except BenchmarkError as error:
             # The other rows took minutes, and are still worth having.
             print(f"{name} failed: {error}", file=sys.stderr)
             failures += 1
-    report.notes[f"{bench.device}-machine"] = bench.describe()
+    report.notes["cpu-machine"] = bench.describe()
     print(report.markdown())
     if arguments.write:
         report.write(ROOT / "docs" / "speed.md")

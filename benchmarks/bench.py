@@ -51,7 +51,6 @@ class Bench:
     python: Path
     corpus: Corpus
     folder: Path
-    device: str
     threads: int
     rounds: int
     seconds: float
@@ -69,7 +68,7 @@ class Bench:
         self, path: Path, form: str = "lines", threads: int | None = None, cache: bool = False
     ) -> list[object]:
         command = [self.binary, "label", path, "--from", form, "--to", "jsonl"]
-        command += ["--threads", threads or self.threads, "--device", self.device]
+        command += ["--threads", threads or self.threads]
         return command if cache else [*command, "--no-cache"]
 
     def label(self, path: Path, kernels: str = "", threads: int | None = None) -> Finished:
@@ -100,7 +99,7 @@ class Bench:
             raise BenchmarkError(f"cannot start {self.python}: {error.strerror}") from error
         try:
             peers = Peers(process)
-            settings = {"device": self.device, "threads": self.threads, "seconds": self.seconds}
+            settings = {"threads": self.threads, "seconds": self.seconds}
             self.versions = peers.call("start", **settings)
             yield peers
         finally:

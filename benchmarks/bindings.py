@@ -135,7 +135,6 @@ def main() -> int:
                 binary=(arguments.binary or build("rolecall-cli", "--bin", "rolecall")).absolute(),
                 python=Path(sys.executable),
                 folder=Path(folder),
-                device="cpu",
                 threads=arguments.threads,
                 rounds=arguments.rounds,
                 seconds=0,

@@ -70,21 +70,6 @@ def avx2(bench: Bench, report: Report) -> None:
             report.add("ratios", row, *ratio(times[ALLENNLP], times["rolecall"]))
 
 
-def label_on_gpu(bench: Bench, report: Report) -> None:
-    """Repeats the test set, since one copy takes less time than starting the driver."""
-    sentences = bench.corpus.test * 10
-    with bench.peers() as peers:
-        others = {
-            f"{ALLENNLP} in f32": peers.timer("allennlp", sentences),
-            "the bare encoder in bf16": peers.timer("encoder", sentences, precision="bf16"),
-        }
-        times = bench.take_turns({"rolecall": ours(bench, sentences), **others})
-    for name in others:
-        rates = [rate(len(sentences), times[program]) for program in ("rolecall", name)]
-        row = f"`label` against {name}, sentences/s"
-        report.add("gpu", row, *rates, *ratio(times[name], times["rolecall"]))
-
-
 def products(bench: Bench, report: Report) -> None:
     program = build("rolecall-nn", "--example", "limits")
     found = {}

@@ -17,7 +17,6 @@ HEADINGS = {
     "memory": ("input", "peak memory"),
     "stages": ("stage", "EWT test", "40 to 80 words", "80 words"),
     "lengths": ("words", "ms a sentence", "peak memory"),
-    "gpu": ("on the GPU", "rolecall", "PyTorch", "ratio", "range"),
 }
 
 

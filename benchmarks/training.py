@@ -19,12 +19,6 @@ def on_cpu(bench: Bench, report: Report) -> None:
             report.add("training", precision, *cells)
 
 
-def on_gpu(bench: Bench, report: Report) -> None:
-    with bench.peers() as peers:
-        cells = compare(bench, peers, "bf16", batch_words=2000, steps=20)
-        report.add("gpu", "`train` against the bare encoder in bf16, subwords/s", *cells)
-
-
 def compare(bench: Bench, peers: Peers, precision: str, batch_words: int, steps: int) -> list[str]:
     """Both programs step on batches of one size, since that size is a choice of the recipe."""
     batch_words = bench.corpus.scaled(batch_words)
@@ -39,7 +33,7 @@ def compare(bench: Bench, peers: Peers, precision: str, batch_words: int, steps:
     command = [bench.binary, "train", "--config", recipe, "--encoder", encoder, "-o", model]
     command += ["--train", bench.write((sentence.conll for sentence in sentences), ".conll")]
     command += ["--dev", bench.write((sentence.conll for sentence in sentences[:5]), ".conll")]
-    command += ["--max-steps", steps, "--threads", bench.threads, "--device", bench.device]
+    command += ["--max-steps", steps, "--threads", bench.threads]
 
     def ours() -> float:
         """The speed in the last line of the log, which leaves out loading and the first step."""

@@ -33,8 +33,8 @@ def sorted_batches(sequences: Sequence[Sequence[int]], budget: int) -> list[Ids]
 class Job:
     """One model's pass over some sentences."""
 
-    def __init__(self, step: Step, wait: Callable[[], None], batches: list[Ids]) -> None:
-        self.step, self.wait, self.count = step, wait, len(batches)
+    def __init__(self, step: Step, batches: list[Ids]) -> None:
+        self.step, self.count = step, len(batches)
         self.subwords = sum(batch.size for batch in batches)
         # Strides of the golden ratio spread any run of batches evenly over the lengths.
         stride = round(self.count * 0.618)
@@ -51,5 +51,4 @@ class Job:
             done += batch.size
             if time.perf_counter() - start >= seconds:
                 break
-        self.wait()
         return (time.perf_counter() - start) * self.subwords / done

@@ -32,33 +32,33 @@ def bert_base() -> Any:
         return build()
 
 
-def hidden_states(model: Any, batch: Ids, device: str) -> Any:
-    ids = torch.from_numpy(batch).to(device)
+def hidden_states(model: Any, batch: Ids) -> Any:
+    ids = torch.from_numpy(batch)
     return model(input_ids=ids, attention_mask=ids != 0).last_hidden_state
 
 
-def inference_step(model: Any, device: str, precision: str) -> Step:
-    model.to(device, torch.bfloat16 if precision == "bf16" else torch.float32).eval()
+def inference_step(model: Any, precision: str) -> Step:
+    model.to(torch.bfloat16 if precision == "bf16" else torch.float32).eval()
 
     def step(batch: Ids) -> None:
         with torch.inference_mode():
-            hidden_states(model, batch, device)
+            hidden_states(model, batch)
 
     return step
 
 
-def training_step(device: str, precision: str) -> Step:
+def training_step(precision: str) -> Step:
     """Forward with dropout, backward, clipping and fused AdamW. As ours, it freezes the words."""
-    model = small_encoder().to(device).train()
+    model = small_encoder().train()
     model.embeddings.word_embeddings.weight.requires_grad_(False)
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(parameters, lr=1e-5, fused=True)
     # A loss that LayerNorm holds constant would leave slow subnormal gradients.
-    direction = torch.randn(model.config.hidden_size, device=device)
+    direction = torch.randn(model.config.hidden_size)
 
     def step(batch: Ids) -> None:
-        with torch.autocast(device, torch.bfloat16, enabled=precision == "bf16"):
-            states = hidden_states(model, batch, device)
+        with torch.autocast("cpu", torch.bfloat16, enabled=precision == "bf16"):
+            states = hidden_states(model, batch)
         (states.float() @ direction).mean().backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)
         optimizer.step()

@@ -16,7 +16,7 @@ from . import torch_models
 from .batching import Job, Step, sorted_batches
 
 MODEL = ROOT / "models" / "embedded.rolecall"
-BUDGETS = {"cpu": (256, 512, 1024, 2048), "cuda": (16384, 65536)}
+BUDGETS = (256, 512, 1024, 2048)
 
 
 def embedded_tokenizer() -> str:
@@ -30,8 +30,8 @@ def embedded_tokenizer() -> str:
 
 
 class Worker:
-    def start(self, device: str, threads: int, seconds: float) -> list[str]:
-        self.device, self.threads, self.seconds = device, threads, seconds
+    def start(self, threads: int, seconds: float) -> list[str]:
+        self.threads, self.seconds = threads, seconds
         self.steps: dict[tuple[str, str], Step] = {}
         self.jobs: list[Job] = []
         self.tokenizer = Tokenizer.from_str(embedded_tokenizer())
@@ -40,14 +40,7 @@ class Worker:
         torch.set_num_threads(threads)
         torch.manual_seed(0)
         versions = [f"PyTorch {version('torch')}", f"transformers {version('transformers')}"]
-        if device == "cuda":
-            torch.set_float32_matmul_precision("high")
-            return [torch.cuda.get_device_name(), *versions]
         return [*versions, f"ONNX Runtime {version('onnxruntime')}"]
-
-    def wait(self) -> None:
-        if self.device == "cuda":
-            torch.cuda.synchronize()
 
     def encode(self, texts: list[str]) -> list[list[int]]:
         known = {text: self.tokenizer.encode(text).ids for text in set(texts)}
@@ -62,9 +55,9 @@ class Worker:
 
             return onnx_step(self.threads)
         if model == "training":
-            return torch_models.training_step(self.device, precision)
+            return torch_models.training_step(precision)
         network = torch_models.bert_base() if model == "allennlp" else torch_models.small_encoder()
-        return torch_models.inference_step(network, self.device, precision)
+        return torch_models.inference_step(network, precision)
 
     def prepare(
         self,
@@ -81,8 +74,8 @@ class Worker:
         if model == "allennlp":
             passes = zip(sequences, verbs, strict=True)
             sequences = [ids for ids, count in passes for _ in range(count)]
-        budgets = [budget] if budget else BUDGETS[self.device]
-        jobs = [Job(step, self.wait, sorted_batches(sequences, size)) for size in budgets]
+        budgets = (budget,) if budget else BUDGETS
+        jobs = [Job(step, sorted_batches(sequences, size)) for size in budgets]
         jobs[0].estimate(self.seconds / 4)
         self.jobs.append(min(jobs, key=lambda job: job.estimate(self.seconds / 3)))
         return len(self.jobs) - 1

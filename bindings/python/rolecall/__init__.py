@@ -8,7 +8,7 @@ give.01 ['Ada', 'Bob', 'a book']
 """
 
 from . import allennlp, spark
-from ._errors import DeviceError, DownloadError, Error, InputError, ModelError, OptionsError
+from ._errors import DownloadError, Error, InputError, ModelError, OptionsError
 from ._labeler import Labeler, load
 from ._native import __version__
 from ._record import Argument, Frame, Particle, Predicate, Problem, Record, Sentence, Token
@@ -16,7 +16,6 @@ from ._table import to_dataframe
 
 __all__ = [
     "Argument",
-    "DeviceError",
     "DownloadError",
     "Error",
     "Frame",

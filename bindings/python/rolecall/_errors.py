@@ -23,7 +23,3 @@ class ModelError(Error, ValueError):
 
 class DownloadError(Error, OSError):
     """A pretrained encoder could not be fetched."""
-
-
-class DeviceError(Error, RuntimeError):
-    """The GPU is absent or failed."""

@@ -16,7 +16,6 @@ from ._stream import label_now, make_job, stream
 
 Path = str | os.PathLike[str]
 Engine = Literal["lexical", "constituent"]
-Device = Literal["cpu", "cuda"]
 Predicates = Literal["all", "verbs", "content"]
 Decode = Literal["marginal", "viterbi"]
 
@@ -32,7 +31,6 @@ def load(
     engine: Engine | None = None,
     threads: int | None = None,
     frames: Path | None = None,
-    device: Device = "cpu",
     cache: bool = True,
 ) -> Labeler:
     """Loads a model.
@@ -42,7 +40,6 @@ def load(
         engine: chooses between the built-in models of the two engines.
         threads: by default, one for each core that the process may use.
         frames: a folder of PropBank frame files, which adds descriptions to the results.
-        device: where the encoder runs.
         cache: whether to remember a few thousand recent sentences. It never changes a result.
     """
     labeler = Labeler(
@@ -51,7 +48,6 @@ def load(
             "engine": engine,
             "threads": None if threads is None else operator.index(threads),
             "frames": None if frames is None else os.path.abspath(frames),
-            "device": device,
             "cache": bool(cache),
         }
     )

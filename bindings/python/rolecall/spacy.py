@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from ._errors import InputError
-from ._labeler import Decode, Device, Engine, Labeler, Predicates, load
+from ._labeler import Decode, Engine, Labeler, Predicates, load
 from ._record import Kind
 from ._sentences import sentences_of
 from ._stream import label_now, make_job, stream_groups
@@ -78,14 +78,13 @@ def make_component(
     engine: Engine | None = None,
     threads: int | None = None,
     frames: str | None = None,
-    device: Device = "cpu",
     predicates: Predicates | None = None,
     decode: Decode | None = None,
     min_confidence: float | None = None,
 ) -> Component:
     # spaCy imports this module for every pipeline, so the name is taken only when it is wanted.
     register_extension()
-    labeler = load(model, engine=engine, threads=threads, frames=frames, device=device)
+    labeler = load(model, engine=engine, threads=threads, frames=frames)
     options = {"predicates": predicates, "decode": decode, "min_confidence": min_confidence}
     return Component(labeler, dict(options))
 

@@ -3,7 +3,6 @@
 use pyo3::exceptions::PyOSError;
 use pyo3::{PyErr, import_exception};
 
-import_exception!(rolecall._errors, DeviceError);
 import_exception!(rolecall._errors, DownloadError);
 import_exception!(rolecall._errors, Error);
 import_exception!(rolecall._errors, InputError);
@@ -26,7 +25,6 @@ pub fn exception(error: rolecall::Error) -> PyErr {
         rolecall::Error::Model(_) => ModelError::new_err(message),
         rolecall::Error::Options(_) => OptionsError::new_err(message),
         rolecall::Error::Download(_) => DownloadError::new_err(message),
-        rolecall::Error::Device(_) => DeviceError::new_err(message),
         _ => Error::new_err(message),
     }
 }

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use rolecall::internal::Stop;
-use rolecall::{Device, EngineKind, LabelerBuilder, Options};
+use rolecall::{EngineKind, LabelerBuilder, Options};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -16,14 +16,12 @@ struct Settings {
     engine: Option<EngineKind>,
     threads: Option<usize>,
     frames: Option<String>,
-    device: Device,
     cache: bool,
 }
 
 pub fn builder(settings: &str) -> PyResult<LabelerBuilder> {
     let settings: Settings = parse(settings)?;
     let mut builder = LabelerBuilder::default()
-        .device(settings.device)
         .cache(settings.cache)
         .on_download(rolecall_cli::progress::download());
     if let Some(model) = settings.model {

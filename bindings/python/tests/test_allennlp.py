@@ -122,8 +122,7 @@ def test_the_model_moves_like_a_module(predictor):
     assert predictor._model is model and predictor.predict(SOLD) == expected
 
 
-def test_each_notice_comes_once(script, command_json, monkeypatch):
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+def test_each_notice_comes_once(script, command_json):
     text = "I can't e-mail y'all. She left."
     (expected,) = command_json([text], "--to", "allennlp")
     done = script(f"""

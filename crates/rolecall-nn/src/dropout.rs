@@ -4,7 +4,6 @@
 /// Room for a query's keys in the index of an attention weight.
 pub(crate) const KEY_SLOTS: usize = 1 << 10;
 
-/// Mirrored by `Dropout` in `cuda/rows.cu`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct Dropout {

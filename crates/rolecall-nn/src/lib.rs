@@ -1,6 +1,6 @@
 //! Kernels, the encoder and the optimiser. Internal to rolecall: no stable interface.
 //!
-//! [`Network`] trains and runs in floating point, on a CPU or a GPU; [`inference`] runs the same
+//! [`Network`] trains and runs in floating point; [`inference`] runs the same
 //! network in int8.
 
 mod aligned;
@@ -8,8 +8,6 @@ mod backend;
 mod batch;
 mod config;
 mod cpu;
-#[cfg(feature = "cuda")]
-mod cuda;
 mod dropout;
 mod error;
 pub mod inference;
@@ -25,7 +23,7 @@ mod weights;
 pub use batch::Batch;
 pub use config::{EncoderConfig, NetworkConfig, TowerConfig};
 pub use error::{Error, Result};
-pub use network::{Device, Network, Tuning};
+pub use network::{Network, Tuning};
 pub use optimizer::{Update, adamw};
 pub use pretrained::Pretrained;
 pub use product::{Matrix, multiply};

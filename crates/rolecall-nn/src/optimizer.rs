@@ -19,7 +19,7 @@ pub struct Update {
     pub gradient_scale: f32,
 }
 
-/// The coefficients of one step at one rate. Mirrored by `AdamStep` in `cuda/optimizer.cu`.
+/// The coefficients of one step at one rate.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct AdamStep {

@@ -30,17 +30,6 @@ pub enum EngineKind {
     Constituent,
 }
 
-/// Where the encoder runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Device {
-    #[default]
-    Cpu,
-    /// The first NVIDIA GPU.
-    Cuda,
-}
-
 /// One sentence, or one piece of a long one.
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub(crate) struct Query<'a> {

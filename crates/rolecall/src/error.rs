@@ -27,9 +27,9 @@ pub enum Error {
     /// A pretrained encoder could not be fetched.
     #[error("{0}")]
     Download(String),
-    /// The GPU is absent or failed.
+    /// A thread could not be started, or the engine failed.
     #[error("{0}")]
-    Device(String),
+    Runtime(String),
 }
 
 impl Error {
@@ -47,7 +47,7 @@ impl From<rolecall_nn::Error> for Error {
         match error {
             rolecall_nn::Error::Weights(message) => Self::Model(message),
             rolecall_nn::Error::Batch(message) => Self::Input(message),
-            rolecall_nn::Error::Device(message) => Self::Device(message),
+            rolecall_nn::Error::Device(message) => Self::Runtime(message),
         }
     }
 }

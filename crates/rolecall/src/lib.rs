@@ -58,9 +58,8 @@
 //!
 //! # Features
 //!
-//! Both are on by default. `builtin-models` puts the models in the binary; without it, give
-//! [`LabelerBuilder::model`] a path. `cuda` allows [`Device::Cuda`], and needs NVIDIA's libraries
-//! only when that device is asked for.
+//! `builtin-models`, which is on by default, puts the models in the binary. Without it, give
+//! [`LabelerBuilder::model`] a path.
 
 mod constituent;
 mod engine;
@@ -79,7 +78,7 @@ mod training;
 mod write;
 
 pub use constituent::{Explanation, Feature, Neighbour, Reason};
-pub use engine::{Decode, Device, EngineKind};
+pub use engine::{Decode, EngineKind};
 pub use error::{Error, Result};
 pub use labeler::{Input, Labeler, LabelerBuilder, Options, Predicates, Stream};
 pub use record::{Argument, Document, Frame, Particle, Problem, Record, Sentence, Token};

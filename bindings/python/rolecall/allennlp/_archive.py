@@ -6,8 +6,8 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._errors import DeviceError, ModelError
-from .._labeler import Device, Path, load
+from .._errors import ModelError
+from .._labeler import Path, load
 from ._notices import warn_once
 
 _MAGIC = b"ROLECALL"
@@ -20,30 +20,19 @@ class Model:
         self.labeler = load(name)
 
     def cuda(self, device: object = None) -> Model:
-        """Moves to the first GPU, or else warns and stays on the CPU."""
-        try:
-            return self._move("cuda")
-        except DeviceError as error:
-            warn_once(f"rolecall stays on the CPU: {error}")
-            return self
+        """Only warns, since rolecall has no GPU back end."""
+        warn_once("rolecall stays on the CPU: it has no GPU back end")
+        return self
 
     def cpu(self) -> Model:
-        return self._move("cpu")
+        return self
 
     def to(self, device: object = None, *args: object, **kwargs: object) -> Model:
         """Takes a device's name or number, or a `torch.device`, and ignores anything else."""
         name = str(device)
-        if name.startswith("cuda") or name.isdigit():
-            return self.cuda()
-        return self.cpu() if name.startswith(("cpu", "-")) else self
+        return self.cuda() if name.startswith("cuda") or name.isdigit() else self
 
     def eval(self) -> Model:
-        return self
-
-    def _move(self, device: Device) -> Model:
-        settings = self.labeler._settings
-        if device != settings["device"]:
-            self.labeler = load(settings["model"], device=device)
         return self
 
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use rolecall::Device;
 use rolecall::internal::read_corpus;
 use rolecall::internal::training::complete_frames;
 use rolecall_corpus::frames::Inventory;
@@ -11,7 +10,6 @@ use rolecall_corpus::{Sentence, ewt};
 
 use crate::corpus_files::{SourceArgs, check_outputs, save_sentences};
 use crate::error::{Error, Result};
-use crate::labeling::args::one_of;
 use crate::progress::{download, note};
 
 #[derive(clap::Args)]
@@ -83,11 +81,8 @@ struct Complete {
     #[arg(value_name = "FILE")]
     corpus: PathBuf,
     /// The teacher
-    #[arg(long, value_name = "NAME|PATH", default_value = "accurate")]
+    #[arg(long, value_name = "NAME|PATH")]
     model: String,
-    /// Where its encoder runs
-    #[arg(long, default_value = "cpu", value_parser = one_of::<Device>(&["cpu", "cuda"]))]
-    device: Device,
     /// Where to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -184,7 +179,7 @@ fn split(args: Split) -> Result<()> {
 fn complete(args: Complete) -> Result<()> {
     check_outputs([&args.corpus], &args.output)?;
     let mut sentences = read_corpus(&args.corpus)?;
-    let added = complete_frames(&mut sentences, &args.model, args.device, &download())?;
+    let added = complete_frames(&mut sentences, &args.model, &download())?;
     save_sentences(args.output.as_deref(), &sentences)?;
     note(format_args!(
         "{}, of which {added} are model-labelled",

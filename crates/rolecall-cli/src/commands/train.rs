@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use rolecall::Device;
 use rolecall::internal::training::{Corpus, Job, Recipe, train};
 
 use super::train_constituent;
 use crate::error::Result;
-use crate::labeling::args::one_of;
 use crate::progress;
 use crate::training_log::TrainingLog;
 
@@ -26,7 +24,7 @@ pub struct RecipeArgs {
     /// A BERT or RoBERTa checkpoint to fine-tune
     #[arg(long, value_name = "HUB_ID|DIR", conflicts_with = "init")]
     pub encoder: Option<String>,
-    /// A model to adapt: embedded, accurate or a path
+    /// A model to adapt: embedded, or a path
     #[arg(long, value_name = "MODEL")]
     pub init: Option<String>,
     /// Decides the first weights, the order of sentences and dropout [default: 1]
@@ -45,9 +43,6 @@ pub struct MachineArgs {
     /// Threads to use [default: all cores]
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
-    /// Where the encoder runs
-    #[arg(long, default_value = "cpu", value_parser = one_of::<Device>(&["cpu", "cuda"]))]
-    pub device: Device,
 }
 
 #[derive(clap::Args)]
@@ -104,7 +99,6 @@ impl MachineArgs {
         let job = Job {
             output,
             resume,
-            device: self.device,
             threads: self.threads,
         };
         let log = TrainingLog::new();
@@ -120,7 +114,7 @@ impl MachineArgs {
 
 pub fn run(args: Args) -> Result<()> {
     if train_constituent::is_chosen(args.engine.as_deref(), &args.recipe) {
-        return train_constituent::run(args.recipe, &args.machine, &args.output);
+        return train_constituent::run(args.recipe, &args.output);
     }
     args.machine
         .train(&args.recipe.into_recipe()?, args.output, args.resume)

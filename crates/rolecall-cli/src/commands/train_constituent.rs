@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use rolecall::Device;
 use rolecall::internal::constituent::{Recipe, train};
 
-use super::train::{MachineArgs, RecipeArgs};
+use super::train::RecipeArgs;
 use crate::error::{Error, Result};
 use crate::progress;
 
@@ -17,9 +16,11 @@ pub fn is_chosen(engine: Option<&str>, args: &RecipeArgs) -> bool {
 }
 
 /// It takes minutes, on one thread, so it keeps no checkpoint and `--resume` starts afresh.
-pub fn run(args: RecipeArgs, machine: &MachineArgs, output: &Path) -> Result<()> {
-    if machine.device != Device::Cpu || args.max_steps.is_some() {
-        return Err(Error::Usage("--device cuda and --max-steps are for the lexical engine; --epochs limits the parser's training".into()));
+pub fn run(args: RecipeArgs, output: &Path) -> Result<()> {
+    if args.max_steps.is_some() {
+        return Err(Error::Usage(
+            "--max-steps is for the lexical engine; --epochs limits the parser's training".into(),
+        ));
     }
     let mut recipe = args
         .config

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rolecall::internal::{describe, engine_of};
-use rolecall::{Decode, Device, EngineKind, Labeler, Options, Predicates};
+use rolecall::{Decode, EngineKind, Labeler, Options, Predicates};
 use serde::de::DeserializeOwned;
 
 use crate::error::Result;
@@ -28,9 +28,6 @@ pub struct ModelArgs {
     /// constituent reads or makes Penn trees, and finds verbs only [default: the model's]
     #[arg(long, value_parser = one_of::<EngineKind>(&["lexical", "constituent"]))]
     engine: Option<EngineKind>,
-    /// Where the encoder runs
-    #[arg(long, default_value = "cpu", value_parser = one_of::<Device>(&["cpu", "cuda"]))]
-    device: Device,
     /// Threads that label [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -44,7 +41,7 @@ pub struct ModelArgs {
 
 impl ModelArgs {
     pub fn load(&self) -> Result<Labeler> {
-        let mut builder = Labeler::builder().device(self.device).cache(!self.no_cache);
+        let mut builder = Labeler::builder().cache(!self.no_cache);
         if let Some(model) = &self.model {
             builder = builder.model(model);
         }
@@ -82,9 +79,9 @@ impl ModelArgs {
         Ok(Some(builder.on_download(progress::download()).build()?))
     }
 
-    /// What decides the results besides the model's checksum: devices round differently.
+    /// What decides the results besides the model's checksum.
     pub fn settings(&self) -> String {
-        format!("{:?} {:?}", self.device, self.frames)
+        format!("{:?}", self.frames)
     }
 }
 

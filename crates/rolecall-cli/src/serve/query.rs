@@ -86,7 +86,7 @@ impl Query {
             "field" => self.keys.text = Some(value.into()),
             "id-field" => self.keys.id = Some(value.into()),
             "to" => self.output = output(value)?,
-            "model" | "frames" | "threads" | "device" => {
+            "model" | "frames" | "threads" => {
                 return Err(format!("this is set by `rolecall serve --{name}`"));
             }
             _ => return Err(format!("there is no such option; there are {NAMES}")),

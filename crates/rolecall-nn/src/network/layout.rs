@@ -187,7 +187,7 @@ impl Plan {
             .clone()
     }
 
-    /// Starts a span where a GPU's widest loads can.
+    /// Starts a span where the widest loads can.
     fn reserve(&mut self, store: Store, length: usize) -> Span {
         let start = self.sizes[store as usize];
         self.sizes[store as usize] += length.next_multiple_of(64);

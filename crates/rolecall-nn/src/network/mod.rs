@@ -1,4 +1,4 @@
-//! The encoder and its towers in floating point, forward and backward, on a CPU or a GPU.
+//! The encoder and its towers in floating point, forward and backward.
 
 mod activations;
 mod backward;
@@ -14,13 +14,6 @@ use model::{Model, Pass};
 use crate::cpu::Cpu;
 use crate::kernels::Kernels;
 use crate::{Batch, EncoderConfig, Error, NetworkConfig, Result, Update, Weights};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Device {
-    /// Uses the rayon pool that the caller installed, or else only the calling thread.
-    Cpu,
-    Cuda,
-}
 
 /// What trains, and how.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +46,7 @@ trait AnyModel: Send {
     fn set_moments(&mut self, moments: &Weights) -> Result<()>;
 }
 
+/// Uses the rayon pool that the caller installed, or else only the calling thread.
 pub struct Network {
     model: Box<dyn AnyModel>,
     config: NetworkConfig,
@@ -64,24 +58,18 @@ pub struct Network {
 impl Network {
     /// Without `tuning` the network runs forward only. Adapters in `weights` are folded in,
     /// unless they are to train.
-    pub fn new(
-        config: &NetworkConfig,
-        weights: &Weights,
-        device: Device,
-        tuning: Option<&Tuning>,
-    ) -> Result<Self> {
-        // On a CPU, a forward-only network is the f32 reference.
-        let kernels = match (device, tuning) {
-            (Device::Cpu, None) => Kernels::chosen().exact(),
-            _ => Kernels::chosen(),
+    pub fn new(config: &NetworkConfig, weights: &Weights, tuning: Option<&Tuning>) -> Result<Self> {
+        // A forward-only network is the f32 reference.
+        let kernels = match tuning {
+            None => Kernels::chosen().exact(),
+            Some(_) => Kernels::chosen(),
         };
-        Self::with_kernels(config, weights, device, tuning, kernels)
+        Self::with_kernels(config, weights, tuning, kernels)
     }
 
     pub(crate) fn with_kernels(
         config: &NetworkConfig,
         weights: &Weights,
-        device: Device,
         tuning: Option<&Tuning>,
         kernels: Kernels,
     ) -> Result<Self> {
@@ -90,24 +78,12 @@ impl Network {
         for (name, shape) in config.shapes() {
             crate::weights::checked_values(weights.get(&name), &name, &shape)?;
         }
-        let model: Box<dyn AnyModel> = match device {
-            Device::Cpu => Box::new(Model::new(
-                Cpu::new(&config.encoder, kernels),
-                config,
-                weights,
-                tuning,
-            )?),
-            #[cfg(feature = "cuda")]
-            Device::Cuda => {
-                let backend = crate::cuda::Cuda::new(&config.encoder, kernels)?;
-                Box::new(Model::new(backend, config, weights, tuning)?)
-            }
-            #[cfg(not(feature = "cuda"))]
-            Device::Cuda => {
-                let message = "this build has no GPU support; build it with `--features cuda`";
-                return Err(Error::Device(message.to_owned()));
-            }
-        };
+        let model = Box::new(Model::new(
+            Cpu::new(&config.encoder, kernels),
+            config,
+            weights,
+            tuning,
+        )?);
         Ok(Self {
             model,
             config: config.clone(),
@@ -249,7 +225,7 @@ fn check_tuning(tuning: &Tuning, encoder: &EncoderConfig) -> Result<()> {
     Err(Error::Weights(problem.to_owned()))
 }
 
-/// The GPU kernels' memory safety rests on this check.
+/// Back ends index their buffers by what this check admits.
 fn check_batch(batch: &Batch, encoder: &EncoderConfig) -> Result<()> {
     let Batch {
         ids,

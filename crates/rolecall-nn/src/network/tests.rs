@@ -96,19 +96,12 @@ impl Case {
         Self::new(12, 2, &[5, 1, 19, 14], adapter_rank, true)
     }
 
-    fn network(&self, device: Device, kernels: Kernels) -> Result<Network> {
-        Network::with_kernels(
-            &self.config,
-            &self.weights,
-            device,
-            Some(&self.tuning),
-            kernels,
-        )
+    fn network(&self, kernels: Kernels) -> Result<Network> {
+        Network::with_kernels(&self.config, &self.weights, Some(&self.tuning), kernels)
     }
 
     fn exact(&self) -> Network {
-        self.network(Device::Cpu, Kernels::chosen().exact())
-            .unwrap()
+        self.network(Kernels::chosen().exact()).unwrap()
     }
 
     fn output(&self, network: &mut Network, seed: Option<u64>) -> Vec<f32> {
@@ -215,69 +208,16 @@ fn every_cpu_path_agrees() {
     for case in [Case::small(3), Case::new(64, 2, &[70, 3, 33], 0, true)] {
         for kernels in Kernels::all() {
             let tolerance = if kernels.has_bf16() { 4e-2 } else { 1e-4 };
-            let differences =
-                case.differences(&mut case.network(Device::Cpu, kernels).unwrap(), tolerance);
+            let differences = case.differences(&mut case.network(kernels).unwrap(), tolerance);
             assert!(differences.is_empty(), "{kernels:?}: {differences:?}");
         }
     }
 }
 
 #[test]
-fn the_gpu_agrees_with_the_cpu_at_odd_sizes() {
-    compare_gpu(|| {
-        vec![
-            Case::small(0),
-            Case::new(64, 1, &[70, 33, 20], 4, true),
-            Case::new(40, 2, &[9, 40], 0, false),
-        ]
-    });
-}
-
-#[test]
-fn the_gpu_agrees_with_the_cpu_at_real_sizes() {
-    compare_gpu(|| {
-        vec![
-            Case::new(384, 12, &[32, 7, 65, 1, 120], 0, true),
-            Case::new(768, 12, &[512, 33, 20, 500], 16, true),
-        ]
-    });
-}
-
-/// Returns early without a GPU, unless `ROLECALL_REQUIRE_GPU` is set.
-fn compare_gpu(cases: fn() -> Vec<Case>) {
-    if let Err(error) = Case::small(0).network(Device::Cuda, Kernels::chosen()) {
-        assert!(matches!(error, Error::Device(_)));
-        assert!(
-            std::env::var_os("ROLECALL_REQUIRE_GPU").is_none(),
-            "{error}"
-        );
-        return;
-    }
-    let mut failures = Vec::new();
-    for (index, case) in cases().iter().enumerate() {
-        for (kernels, tolerance) in [(Kernels::chosen().exact(), 3e-4), (Kernels::chosen(), 1e-2)] {
-            let network = || case.network(Device::Cuda, kernels).unwrap();
-            let mut differences = case.differences(&mut network(), tolerance);
-            if case.train(&mut network(), 1..3) != case.train(&mut network(), 1..3) {
-                differences.push("two runs differ".to_owned());
-            }
-            if !differences.is_empty() {
-                failures.push(format!("case {index}, {kernels:?}: {differences:?}"));
-            }
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
-}
-
-#[test]
 fn results_do_not_depend_on_the_thread_count() {
     let case = Case::new(32, 2, &[70, 3, 33, 120], 0, true);
-    let train = || {
-        case.train(
-            &mut case.network(Device::Cpu, Kernels::chosen()).unwrap(),
-            1..3,
-        )
-    };
+    let train = || case.train(&mut case.network(Kernels::chosen()).unwrap(), 1..3);
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(3)
         .build()
@@ -326,7 +266,7 @@ fn merged_adapters_give_the_same_output() {
     merge_adapters(&mut merged).unwrap();
     assert_eq!(merged.len(), case.config.shapes().len());
     for weights in [&merged, &unmerged] {
-        let mut frozen = Network::new(&case.config, weights, Device::Cpu, None).unwrap();
+        let mut frozen = Network::new(&case.config, weights, None).unwrap();
         assert!(
             relative_error(
                 &case.output(&mut frozen, None),
@@ -388,7 +328,7 @@ fn misuse_is_an_error_and_an_empty_batch_is_not() {
     assert_eq!(network.gradient_square_sum().unwrap(), 0.0);
     case.weights.remove("layers.1.qkv.bias");
     assert!(matches!(
-        case.network(Device::Cpu, Kernels::chosen()),
+        case.network(Kernels::chosen()),
         Err(Error::Weights(_))
     ));
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rolecall_nn::{Batch, Device, Network, NetworkConfig, Pretrained};
+use rolecall_nn::{Batch, Network, NetworkConfig, Pretrained};
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
@@ -40,7 +40,7 @@ fn hidden_states_match_transformers() {
         for ids in &reference.sentences {
             batch.push(ids, &(0..ids.len() as u32).collect::<Vec<_>>());
         }
-        let mut network = Network::new(&config, &weights, Device::Cpu, None).unwrap();
+        let mut network = Network::new(&config, &weights, None).unwrap();
         network.forward(&batch, None, &mut states).unwrap();
         assert_eq!(states.len(), reference.states.len());
         let errors = states

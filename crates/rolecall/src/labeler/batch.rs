@@ -257,14 +257,14 @@ fn analyse_cached(shared: &Shared, queries: &[Query]) -> Result<Vec<Answer>> {
 }
 
 /// If the engine fails, tries each sentence alone, so that one odd sentence costs one record
-/// rather than the run. A failed device would fail them all, so that ends the call.
+/// rather than the run. A failed engine would fail them all, so that ends the call.
 fn analyse(shared: &Shared, queries: &[Query]) -> Result<Vec<Answer>> {
     if queries.is_empty() {
         return Ok(Vec::new());
     }
     let cause = match catch_unwind(AssertUnwindSafe(|| shared.engine.analyse(queries))) {
         Ok(Ok(analyses)) => return Ok(analyses.into_iter().map(Ok).collect()),
-        Ok(Err(error @ (Error::Device(_) | Error::Options(_) | Error::Model(_)))) => {
+        Ok(Err(error @ (Error::Runtime(_) | Error::Options(_) | Error::Model(_)))) => {
             return Err(error);
         }
         Ok(Err(error)) => error.to_string(),

@@ -1,4 +1,4 @@
-//! Chooses the model, the device and the threads.
+//! Chooses the model and the threads.
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use std::{fmt, thread};
 use super::workers::Workers;
 use super::{Glossary, Labeler, Shared};
 use crate::engine::Engine;
-use crate::{Device, EngineKind, Error, Result, model};
+use crate::{EngineKind, Error, Result, model};
 
 /// More threads than any machine has cores, and fewer than would exhaust one.
 const MAX_THREADS: usize = 1024;
@@ -19,7 +19,6 @@ const MAX_THREADS: usize = 1024;
 pub struct LabelerBuilder {
     model: Option<String>,
     engine: Option<EngineKind>,
-    device: Device,
     threads: Option<usize>,
     uncached: bool,
     frames: Option<PathBuf>,
@@ -37,12 +36,6 @@ impl LabelerBuilder {
     /// Takes this engine's built-in model, or refuses a given model of another engine.
     pub fn engine(mut self, engine: EngineKind) -> Self {
         self.engine = Some(engine);
-        self
-    }
-
-    /// Where the encoder runs; by default on the CPU.
-    pub fn device(mut self, device: Device) -> Self {
-        self.device = device;
         self
     }
 
@@ -88,7 +81,7 @@ impl LabelerBuilder {
         let progress = self.on_download.as_deref().unwrap_or(&|_, _| {});
         let built_in = (self.engine == Some(EngineKind::Constituent)).then_some("constituent");
         let name = self.model.as_deref().or(built_in);
-        let load = || model::load_engine(name, self.device, progress);
+        let load = || model::load_engine(name, progress);
         // On threads that end with it, so that a process which only loads and then forks has none.
         let loaded = self.workers().pool()?.install(load)?;
         if self
@@ -127,8 +120,6 @@ impl fmt::Debug for LabelerBuilder {
         let mut fields = formatter.debug_struct("LabelerBuilder");
         fields
             .field("model", &self.model)
-            .field("device", &self.device);
-        fields
             .field("threads", &self.threads)
             .finish_non_exhaustive()
     }

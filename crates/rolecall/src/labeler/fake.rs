@@ -74,7 +74,7 @@ impl Engine for Fake {
                        }: &Query| {
             assert!(!words.contains(&"PANIC") && self.words_that_fit(words) == words.len());
             if words.contains(&"UNPLUG") {
-                return Err(Error::Device("unplugged".into()));
+                return Err(Error::Runtime("unplugged".into()));
             }
             let found = || {
                 (0..words.len())

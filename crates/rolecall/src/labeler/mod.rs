@@ -58,7 +58,7 @@ impl Labeler {
         Self::builder().build()
     }
 
-    /// For another model, device or number of threads.
+    /// For another model or number of threads.
     pub fn builder() -> LabelerBuilder {
         LabelerBuilder::default()
     }
@@ -78,7 +78,7 @@ impl Labeler {
 
     /// Labels many inputs at once, which is faster than one by one, and returns a record for each,
     /// in order. An input that cannot be used becomes an error record; the call itself fails only
-    /// for wrong options or a failed device.
+    /// for wrong options or a failed engine.
     pub fn label_batch<I>(&self, inputs: I, options: &Options) -> Result<Vec<Record>>
     where
         I: IntoIterator<Item: Into<Input>>,

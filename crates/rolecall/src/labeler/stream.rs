@@ -9,7 +9,7 @@ use super::{Input, Labeler, Options, batch_size, spawn_batch};
 use crate::{Error, Record, Result};
 
 /// The records of [`Labeler::stream`]. It ends after the first `Err`, which means wrong options
-/// or a failed device; an input that cannot be used is an error record, and the stream goes on.
+/// or a failed engine; an input that cannot be used is an error record, and the stream goes on.
 #[must_use = "a stream labels nothing until it is iterated"]
 pub struct Stream<I> {
     labeler: Labeler,
@@ -69,7 +69,7 @@ impl<I: Iterator<Item: Into<Input>>> Iterator for Stream<I> {
         if self.ready.len() == 0 {
             self.read_ahead();
             let (batch, _) = self.running.pop_front()?;
-            let lost = |_| Err(Error::Device("a labelling thread stopped".into()));
+            let lost = |_| Err(Error::Runtime("a labelling thread stopped".into()));
             match batch.recv().unwrap_or_else(lost) {
                 Ok(records) => self.ready = records.into_iter(),
                 Err(error) => {

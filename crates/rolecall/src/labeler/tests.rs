@@ -214,7 +214,7 @@ fn an_odd_sentence_costs_one_record_but_a_failed_device_ends_the_call() {
     let results: Vec<_> = labeler
         .stream(std::iter::repeat("UNPLUG"), &options)
         .collect();
-    assert!(matches!(results[..], [Err(Error::Device(_))]));
+    assert!(matches!(results[..], [Err(Error::Runtime(_))]));
     let wrong = Options {
         min_confidence: f64::NAN,
         ..options

@@ -1,6 +1,4 @@
-//! The network at labelling time: int8 by default, f32 as a reference, or on a GPU.
-
-use std::sync::{Mutex, PoisonError};
+//! The network at labelling time: int8 by default, or f32 as a reference.
 
 use rolecall_nn::inference::{BEST_BATCH_SUBWORDS, Int8Network, Scratch, Stored, f32_forced};
 use rolecall_nn::{Batch, Network, NetworkConfig, Weights, merge_adapters};
@@ -9,9 +7,7 @@ use super::file::{NETWORK, Settings};
 use super::spares::Spares;
 use crate::hub::DownloadProgress;
 use crate::model::container::Container;
-use crate::{Device, Error, Result};
-
-const GPU_BATCH_WORDS: usize = 4096;
+use crate::{Error, Result};
 
 pub(crate) fn kernel_name() -> &'static str {
     if f32_forced() {
@@ -29,14 +25,12 @@ pub(super) enum Encoder {
         weights: Weights,
         copies: Spares<Network>,
     },
-    Cuda(Box<Mutex<Network>>),
 }
 
 impl Encoder {
     pub fn load(
         container: &Container,
         settings: &Settings,
-        device: Device,
         progress: DownloadProgress,
     ) -> Result<Self> {
         let config = settings.network();
@@ -44,7 +38,7 @@ impl Encoder {
             rolecall_nn::Error::Weights(cause) => container.damaged(cause),
             other => other.into(),
         };
-        let int8 = device == Device::Cpu && !f32_forced();
+        let int8 = !f32_forced();
         if int8 && settings.base.is_none() {
             let network = Int8Network::new(&config, &|name| {
                 container.stored(&format!("{NETWORK}{name}"))
@@ -62,10 +56,6 @@ impl Encoder {
                 })
             });
             Ok(Self::Int8(Box::new(network.map_err(explain)?)))
-        } else if device == Device::Cuda {
-            let network = Network::new(&config, &weights, rolecall_nn::Device::Cuda, None)
-                .map_err(explain)?;
-            Ok(Self::Cuda(Box::new(Mutex::new(network))))
         } else {
             Ok(Self::Float {
                 config,
@@ -83,10 +73,6 @@ impl Encoder {
     ) -> Result<()> {
         match self {
             Self::Int8(network) => network.forward(batch, scratch, output)?,
-            Self::Cuda(network) => network
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .forward(batch, None, output)?,
             Self::Float {
                 config,
                 weights,
@@ -94,7 +80,7 @@ impl Encoder {
             } => on_one_thread(|| {
                 let mut network = match copies.take() {
                     Some(network) => network,
-                    None => Network::new(config, weights, rolecall_nn::Device::Cpu, None)?,
+                    None => Network::new(config, weights, None)?,
                 };
                 network
                     .forward(batch, None, output)
@@ -105,11 +91,8 @@ impl Encoder {
     }
 
     pub fn batch_words(&self) -> usize {
-        match self {
-            Self::Cuda(_) => GPU_BATCH_WORDS,
-            // English has about four words to five subwords.
-            _ => BEST_BATCH_SUBWORDS * 4 / 5,
-        }
+        // English has about four words to five subwords.
+        BEST_BATCH_SUBWORDS * 4 / 5
     }
 }
 
@@ -117,7 +100,7 @@ impl Encoder {
 /// waits in a plain join, since a waiting rayon worker would start further batches meanwhile.
 fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-    let pool = pool.map_err(|error| Error::Device(format!("cannot start a thread: {error}")))?;
+    let pool = pool.map_err(|error| Error::Runtime(format!("cannot start a thread: {error}")))?;
     let joined = std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join());
     Ok(joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }

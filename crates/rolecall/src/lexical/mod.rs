@@ -31,7 +31,7 @@ use subwords::{Encoded, Subwords};
 use crate::engine::{Analysis, Engine, Query};
 use crate::hub::DownloadProgress;
 use crate::model::container::Container;
-use crate::{Device, Error, Result};
+use crate::{Error, Result};
 
 pub(crate) struct LexicalEngine {
     subwords: Subwords,
@@ -50,7 +50,7 @@ struct Workspace {
 }
 
 impl LexicalEngine {
-    pub fn load(container: &Container, device: Device, progress: DownloadProgress) -> Result<Self> {
+    pub fn load(container: &Container, progress: DownloadProgress) -> Result<Self> {
         let settings = Settings::read(container)?;
         // Parsing the vocabulary takes about as long as packing the weights, so they overlap.
         let (vocabulary, encoder) = std::thread::scope(|scope| {
@@ -64,7 +64,7 @@ impl LexicalEngine {
                     settings.read_heads(container)?,
                 ))
             });
-            let encoder = Encoder::load(container, &settings, device, progress);
+            let encoder = Encoder::load(container, &settings, progress);
             (vocabulary.join(), encoder)
         });
         let (subwords, heads) =

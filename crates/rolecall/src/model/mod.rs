@@ -13,7 +13,7 @@ use crate::constituent::ConstituentEngine;
 use crate::engine::Engine;
 use crate::hub::DownloadProgress;
 use crate::lexical::LexicalEngine;
-use crate::{Device, Error, Result};
+use crate::{Error, Result};
 
 pub(crate) struct LoadedEngine {
     pub engine: Box<dyn Engine>,
@@ -29,28 +29,15 @@ pub(crate) fn open(model: Option<&str>) -> Result<Container> {
     }
 }
 
-pub(crate) fn load_engine(
-    model: Option<&str>,
-    device: Device,
-    progress: DownloadProgress,
-) -> Result<LoadedEngine> {
-    engine_of(&open(model)?, device, progress)
+pub(crate) fn load_engine(model: Option<&str>, progress: DownloadProgress) -> Result<LoadedEngine> {
+    engine_of(&open(model)?, progress)
 }
 
-pub(crate) fn engine_of(
-    container: &Container,
-    device: Device,
-    progress: DownloadProgress,
-) -> Result<LoadedEngine> {
+pub(crate) fn engine_of(container: &Container, progress: DownloadProgress) -> Result<LoadedEngine> {
     let card: Card = container.json(Card::ENTRY)?;
     let engine: Box<dyn Engine> = match card.kind.as_str() {
-        "constituent" if device != Device::Cpu => {
-            return Err(Error::Options(
-                "the constituent engine runs on the CPU only".into(),
-            ));
-        }
         "constituent" => Box::new(ConstituentEngine::load(container)?),
-        "lexical" => Box::new(LexicalEngine::load(container, device, progress)?),
+        "lexical" => Box::new(LexicalEngine::load(container, progress)?),
         "checkpoint" => {
             return Err(Error::Model(format!(
                 "{}: a checkpoint, not a model; finish it with `rolecall train --resume`",

@@ -6,7 +6,7 @@ use super::dev::{analyse, corpus_frame};
 use super::thread_pool;
 use crate::hub::DownloadProgress;
 use crate::model::load_engine;
-use crate::{Decode, Device, Result};
+use crate::{Decode, Result};
 
 /// Longer sentences stay partly labelled.
 const MOST_WORDS: usize = 128;
@@ -16,10 +16,9 @@ const MOST_WORDS: usize = 128;
 pub fn complete_frames(
     sentences: &mut [Sentence],
     teacher: &str,
-    device: Device,
     progress: DownloadProgress,
 ) -> Result<usize> {
-    let engine = load_engine(Some(teacher), device, progress)?.engine;
+    let engine = load_engine(Some(teacher), progress)?.engine;
     let mut open: Vec<_> = (sentences.iter_mut())
         .filter(|sentence| {
             let words: Vec<_> = sentence.words.iter().map(String::as_str).collect();

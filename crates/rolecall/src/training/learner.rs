@@ -12,7 +12,7 @@ use crate::lexical::file::LexicalModel;
 use crate::lexical::heads::Heads;
 use crate::lexical::spares::Spares;
 use crate::lexical::vector::{add_scaled, reset};
-use crate::{Device, Error, Result};
+use crate::{Error, Result};
 
 /// The names of the heads' tensors among the network's.
 const HEAD_TENSORS: [&str; 2] = ["heads.roles", "heads.senses"];
@@ -44,7 +44,6 @@ impl Learner {
         objective: Objective,
         recipe: &Recipe,
         mask: u32,
-        device: Device,
     ) -> Result<Self> {
         let optimizer = recipe.optimizer.clone();
         let config = NetworkConfig {
@@ -60,14 +59,9 @@ impl Learner {
             layer_decay: optimizer.layer_decay,
             seed: recipe.seed,
         };
-        let device = if device == Device::Cuda {
-            rolecall_nn::Device::Cuda
-        } else {
-            rolecall_nn::Device::Cpu
-        };
         let heads = model.heads.clone();
         Ok(Self {
-            network: Network::new(&config, &model.weights, device, Some(&tuning))?,
+            network: Network::new(&config, &model.weights, Some(&tuning))?,
             head_moments: [&heads.role_weights, &heads.sense_vectors]
                 .map(|tensor| [(); 2].map(|()| Tensor::zeros(&tensor.shape))),
             heads,

@@ -22,15 +22,14 @@ pub use complete::complete_frames;
 pub use recipe::{Corpus, Recipe};
 pub use run::train;
 
-use crate::{Device, Error, Result};
+use crate::{Error, Result};
 
-/// Where and how a recipe is run. None of it changes the result, beyond a GPU's rounding.
+/// Where and how a recipe is run. None of it changes the result.
 #[derive(Clone, Debug, Default)]
 pub struct Job {
     pub output: PathBuf,
     /// Continue from the checkpoint beside `output`, if there is one.
     pub resume: bool,
-    pub device: Device,
     /// All cores by default.
     pub threads: Option<usize>,
 }

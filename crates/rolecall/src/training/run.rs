@@ -20,7 +20,7 @@ use crate::lexical::file::LexicalModel;
 use crate::lexical::subwords::Subwords;
 use crate::model::Card;
 use crate::model::container::{Container, ContainerWriter};
-use crate::{Device, Error, Result};
+use crate::{Error, Result};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(300);
 /// An epoch's end is saved too, unless saving would then take over a tenth of the time.
@@ -131,7 +131,7 @@ impl<'a> Run<'a> {
             all_roots: recipe.loss.all_roots,
             syntax,
         };
-        let learner = Learner::new(&mut model, objective, &recipe, subwords.mask, job.device)?;
+        let learner = Learner::new(&mut model, objective, &recipe, subwords.mask)?;
         let identity = Identity::new(&recipe, sentences());
         let checkpoint = checkpoint::path_beside(&job.output);
         let mut run = Self {
@@ -288,7 +288,7 @@ impl<'a> Run<'a> {
             &self.job.output.display().to_string(),
             writer.finish()?.into(),
         )?;
-        let engine = LexicalEngine::load(&quantised, Device::Cpu, &|_, _| ())?;
+        let engine = LexicalEngine::load(&quantised, &|_, _| ())?;
         for set in &self.dev {
             let mut add = |measure: &str, value: f64| {
                 self.card.scores.push((

@@ -63,7 +63,6 @@ fn run(
         output: output.into(),
         resume: true,
         threads: Some(threads),
-        ..Job::default()
     };
     let notes = Mutex::new(String::new());
     let card = train(recipe, &job, &|event| match event {
@@ -237,7 +236,7 @@ fn a_teacher_adds_only_unmarked_predicates() {
     sentences[0].frames.clear();
     let teacher = format!("{FORMAT_1}/lexical.rolecall");
     assert_eq!(
-        complete_frames(&mut sentences, &teacher, Device::Cpu, &|_, _| ()).unwrap(),
+        complete_frames(&mut sentences, &teacher, &|_, _| ()).unwrap(),
         1
     );
     assert_eq!(sentences[4].frames[0], gold[4].frames[0]);
