@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use super::{Connection, SENTENCE, Server, wait_until};
 
-/// One text of this many sentences keeps a thread busy for much longer than any test runs.
-const MANY: usize = 200_000;
+/// One text of this many sentences is within the limits on a record, and keeps a thread busy for
+/// thousands of times as long as one sentence does.
+const MANY: usize = 40_000;
 
 fn small() -> Value {
     json!({"text": SENTENCE})
@@ -164,7 +165,7 @@ fn hundreds_of_clients_each_get_an_answer_or_a_503() {
 #[test]
 fn long_work_and_a_stalled_body_time_out() {
     let server = slow_server(&["--timeout", "0.3"]);
-    let long = server.post("/v1/label", text_of(MANY / 5));
+    let long = server.post("/v1/label", text_of(MANY));
     long.fails(503, "timeout");
     let mut client = server.connect();
     client.start("POST", "/v1/label", "Content-Length: 50\r\n");
