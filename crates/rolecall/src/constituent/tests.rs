@@ -268,3 +268,24 @@ fn the_model_of_format_1_labels_as_it_did() {
     assert_eq!(f1(&labeler, true), 100.0);
     assert!(f1(&labeler, false) > 80.0);
 }
+
+#[cfg(feature = "builtin-models")]
+#[test]
+fn the_built_in_model_labels_trees_and_text() {
+    let labeler = Labeler::builder()
+        .engine(EngineKind::Constituent)
+        .threads(1)
+        .build()
+        .unwrap();
+    let expected = [("ARG1", "Books"), ("ARG2", "to Ada"), ("ARG0", "by Bob")];
+    assert_eq!(
+        roles(last_frame(&label_tree(&labeler, PASSIVE, &explained()))),
+        expected
+    );
+    let record = labeler
+        .label_batch(["Books were given to Ada by Bob."], &Options::default())
+        .unwrap()
+        .remove(0);
+    assert_eq!(roles(last_frame(&record)), expected);
+    assert_eq!(to_corpus(&record)[0].parse_bits[0], "(TOP(S(NP*)");
+}

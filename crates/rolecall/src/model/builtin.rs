@@ -2,12 +2,13 @@
 
 use crate::{Error, Result};
 
-pub(super) const NAMES: [&str; 1] = ["embedded"];
+pub(super) const NAMES: [&str; 2] = ["embedded", "constituent"];
 
 #[cfg(feature = "builtin-models")]
 fn bytes(name: &str) -> Option<&'static [u8]> {
     match name {
         "embedded" => Some(rolecall_models::EMBEDDED),
+        "constituent" => Some(rolecall_models::CONSTITUENT),
         _ => None,
     }
 }
