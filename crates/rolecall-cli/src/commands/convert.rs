@@ -48,6 +48,12 @@ pub fn run(args: Args) -> Result<()> {
     if corpus.sentences.is_empty() {
         note(format_args!("warning: {} has no sentences", corpus.name));
     }
+    if corpus.empty_records > 0 {
+        note(format_args!(
+            "warning: records left out as errors or empty: {}",
+            corpus.empty_records
+        ));
+    }
 
     let mut bytes = format.header().into_bytes();
     let mut kept = Vec::new();

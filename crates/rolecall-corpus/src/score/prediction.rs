@@ -8,6 +8,8 @@ pub struct Prediction {
     pub sentences: Vec<Sentence>,
     /// Indexed by sentence, frame and span. Empty for formats that have no such details.
     pub details: Vec<Vec<Vec<SpanDetail>>>,
+    /// JSON records that gave no sentence: errors and empty texts.
+    pub empty_records: usize,
 }
 
 /// What a model says of a span besides its role.

@@ -25,6 +25,13 @@ pub(crate) fn open(model: Option<&str>) -> Result<Container> {
     let name = model.unwrap_or("embedded");
     match builtin::find(name) {
         Some(bytes) => Container::parse(name, bytes?.into()),
+        // A bare word is more likely a mistyped name than a missing file.
+        None if name.chars().all(char::is_alphabetic) && !Path::new(name).exists() => {
+            Err(Error::Model(format!(
+                "{name}: no such file or built-in model; those are {}",
+                builtin::NAMES.join(" and ")
+            )))
+        }
         None => Container::open(Path::new(name)),
     }
 }

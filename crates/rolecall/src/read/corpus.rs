@@ -57,6 +57,7 @@ pub fn read_prediction(path: &Path, options: &ReadOptions) -> Result<Prediction>
                 let parsed = corrected::parse(&value.text, value.line);
                 let parsed =
                     parsed.map_err(|cause| located(corpus::Error::malformed(value.line, cause)))?;
+                read.empty_records += usize::from(parsed.is_empty());
                 for (sentence, details) in parsed {
                     read.sentences.push(sentence);
                     read.details.push(details);

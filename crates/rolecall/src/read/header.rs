@@ -54,7 +54,7 @@ pub(super) fn find(
         .delimiter
         .as_ref()
         .map_or(&DELIMITERS[..], std::slice::from_ref);
-    let mut widest: Option<Row> = None;
+    let mut likeliest: Option<Row> = None;
     for _ in 0..MAX_TITLE_ROWS {
         let mut readings = Vec::new();
         for &delimiter in delimiters {
@@ -83,11 +83,12 @@ pub(super) fn find(
         if has_text(&row) {
             return Ok(describe(row.cells, delimiter, options).map(Some));
         }
-        if filled(&row) > widest.as_ref().map_or(0, filled) {
-            widest = Some(row);
+        // The first row of several cells; a wider one below it is more likely ragged data.
+        if filled(&row).min(2) > likeliest.as_ref().map_or(0, filled) {
+            likeliest = Some(row);
         }
     }
-    Ok(widest.map_or(Ok(None), |row| Err(no_text_column(&row.cells, options))))
+    Ok(likeliest.map_or(Ok(None), |row| Err(no_text_column(&row.cells, options))))
 }
 
 fn describe(cells: Vec<String>, delimiter: char, options: &ReadOptions) -> Result<Header, String> {

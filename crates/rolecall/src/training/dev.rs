@@ -22,6 +22,8 @@ const BATCH_SENTENCES: usize = 128;
 const MOST_WORDS: usize = 256;
 /// Confidences are fitted on a wider net than decoding keeps.
 const FITTING_THRESHOLD: f32 = 0.2;
+/// A fit on fewer arguments would be noise, and would move the threshold of decoding with it.
+const FEWEST_OUTCOMES: usize = 200;
 
 pub(super) struct DevSet {
     pub name: String,
@@ -205,8 +207,10 @@ impl DevSet {
     }
 }
 
-/// Fits the learner's confidences to how often it is right on `sets`.
-pub(super) fn calibrate(learner: &mut Learner, sets: &[DevSet]) -> Result<()> {
+/// Fits the learner's confidences to how often it is right on `sets`, and returns whether they
+/// were large enough for that.
+pub(super) fn calibrate(learner: &mut Learner, sets: &[DevSet]) -> Result<bool> {
+    let before = learner.heads.calibration;
     learner.heads.calibration = Calibration {
         threshold: FITTING_THRESHOLD,
         ..Calibration::default()
@@ -249,6 +253,10 @@ pub(super) fn calibrate(learner: &mut Learner, sets: &[DevSet]) -> Result<()> {
             predicates.extend(outcome.1);
         }
     }
+    if arguments.len() < FEWEST_OUTCOMES {
+        learner.heads.calibration = before;
+        return Ok(false);
+    }
     let (arguments, predicates) = rayon::join(
         || Calibrator::fit(&arguments),
         || Calibrator::fit(&predicates),
@@ -258,5 +266,5 @@ pub(super) fn calibrate(learner: &mut Learner, sets: &[DevSet]) -> Result<()> {
         predicates,
         ..Calibration::default()
     };
-    Ok(())
+    Ok(true)
 }

@@ -280,7 +280,12 @@ impl<'a> Run<'a> {
             ))?;
         }
         self.learner.set_trained(self.progress.best.clone())?;
-        calibrate(&mut self.learner, &self.dev)?;
+        if !calibrate(&mut self.learner, &self.dev)? {
+            note(
+                self.observer,
+                "too little dev data to fit the confidences; they stay as they were",
+            );
+        }
         self.model.heads.calibration = self.learner.heads.calibration;
 
         let mut writer = self.best_model()?;

@@ -227,6 +227,19 @@ fn unusable_sentences_are_counted_with_their_reason() {
 }
 
 #[test]
+fn confidences_are_fitted_only_on_enough_dev_data() {
+    for (copies, fitted) in [(1, false), (30, true)] {
+        let recipe = Recipe {
+            dev: vec![CORPUS.into(); copies],
+            ..recipe()
+        };
+        let (card, notes) = run(&recipe, &scratch().1, 1, None).unwrap();
+        assert_eq!(notes.contains("too little dev data"), !fitted);
+        assert_eq!(card.unwrap().scores[0].1, 100.0);
+    }
+}
+
+#[test]
 fn a_teacher_adds_only_unmarked_predicates() {
     let gold = crate::internal::read_corpus(Path::new(CORPUS)).unwrap();
     let mut sentences = gold.clone();
