@@ -10,7 +10,7 @@ from rolecall.allennlp import Predictor
 pytestmark = pytest.mark.filterwarnings("ignore:rolecall (uses|stays)")
 
 URL = "https://example.invalid/structured-prediction-srl-bert.2020.12.15.tar.gz"
-SOLD = "Ana sold the cat."
+SOLD = "Ana sold the car."
 
 
 @pytest.fixture(scope="module")
@@ -24,10 +24,10 @@ def nlp():
 
 
 def test_every_call_gives_allennlps_shape(predictor, nlp):
-    words = ["Ana", "sold", "the", "cat", "."]
+    words = ["Ana", "sold", "the", "car", "."]
     verb = {
         "verb": "sold",
-        "description": "[ARG0: Ana] [V: sold] [ARG1: the cat] .",
+        "description": "[ARG0: Ana] [V: sold] [ARG1: the car] .",
         "tags": ["B-ARG0", "B-V", "B-ARG1", "I-ARG1", "O"],
     }
     results = [

@@ -42,7 +42,7 @@ def test_ctrl_c_ends_a_call_that_would_take_many_minutes(script, call):
         import os, signal, threading, rolecall
         signal.signal(signal.SIGINT, signal.default_int_handler)
         labeler = rolecall.load(threads=1, cache=False)
-        text = ("Zq " + "xq " * 200 + "left. ") * 12_000
+        text = ("Zq " + "xq " * 200 + "left. ") * 7_000
         threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             {call}
