@@ -3,6 +3,7 @@
 use super::Matrix;
 use super::tile::{ROWS, Rows};
 use crate::aligned::{Aligned, LINE, prefetch};
+#[cfg(target_arch = "x86_64")]
 use crate::inference::Instructions;
 use crate::kernels::Kernels;
 
