@@ -4,3 +4,4 @@ mod folder;
 mod labeling;
 mod resume;
 mod server;
+mod training;

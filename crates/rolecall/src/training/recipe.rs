@@ -1,5 +1,7 @@
 //! Everything that decides a training run. docs/training.md explains each key.
 
+use std::fmt::Display;
+use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -153,26 +155,6 @@ impl Recipe {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let it = &self.optimizer;
-        let shares = [
-            it.warmup,
-            it.encoder_dropout,
-            it.head_dropout,
-            it.word_dropout,
-        ];
-        let mut amounts = vec![it.weight_decay, it.layer_decay, self.loss.syntax];
-        amounts.extend([it.encoder_rate, it.head_rate].into_iter().flatten());
-        amounts.extend(
-            self.train
-                .iter()
-                .flat_map(|corpus| [corpus.weight, corpus.final_weight.unwrap_or(0.0)]),
-        );
-        let counts = [
-            it.epochs,
-            it.max_words,
-            it.batch_words.unwrap_or(1),
-            it.max_steps.unwrap_or(1),
-        ];
         let faults = [
             (
                 self.train.is_empty(),
@@ -190,29 +172,53 @@ impl Recipe {
                 self.encoder.is_some() && self.init.is_some(),
                 "give an encoder or a model to start from, not both",
             ),
-            (
-                counts.contains(&0),
-                "epochs, max_steps, batch_words and max_words must be at least 1",
-            ),
-            (
-                it.epochs > 100_000 || it.adapter_rank > 4096,
-                "epochs may be at most 100000, and adapter_rank 4096",
-            ),
-            (
-                !shares.iter().all(|share| (0.0..1.0).contains(share)),
-                "warmup and the dropouts must be from 0 to below 1",
-            ),
-            (
-                !amounts.iter().all(|amount| (0.0..=1000.0).contains(amount)),
-                "rates, decays and weights must be from 0 to 1000",
-            ),
-            (it.clip.is_nan() || it.clip <= 0.0, "clip must be above 0"),
             (self.seed > i64::MAX as u64, "the seed must be below 2^63"),
         ];
         match faults.into_iter().find(|(found, _)| *found) {
             Some((_, message)) => Err(Error::Options(message.to_owned())),
-            None => self.model.check().map_err(Error::Options),
+            None => (self.check_ranges().and_then(|()| self.model.check())).map_err(Error::Options),
         }
+    }
+
+    fn check_ranges(&self) -> std::result::Result<(), String> {
+        let it = &self.optimizer;
+        for (key, count) in [
+            ("max_words", Some(it.max_words)),
+            ("batch_words", it.batch_words),
+            ("max_steps", it.max_steps),
+        ] {
+            require(key, count.unwrap_or(1), 1.., "at least 1")?;
+        }
+        require("epochs", it.epochs, 1..=100_000, "from 1 to 100000")?;
+        require("adapter_rank", it.adapter_rank, ..=4096, "at most 4096")?;
+        require("clip", it.clip, f32::MIN_POSITIVE.., "above 0")?;
+        for (key, share) in [
+            ("warmup", it.warmup),
+            ("encoder_dropout", it.encoder_dropout),
+            ("head_dropout", it.head_dropout),
+            ("word_dropout", it.word_dropout),
+        ] {
+            require(key, share, 0.0..1.0, "from 0 to below 1")?;
+        }
+        let amounts = [
+            ("weight_decay", Some(it.weight_decay)),
+            ("layer_decay", Some(it.layer_decay)),
+            ("syntax", Some(self.loss.syntax)),
+            ("encoder_rate", it.encoder_rate),
+            ("head_rate", it.head_rate),
+        ];
+        let weights = self.train.iter().flat_map(|corpus| {
+            [
+                ("weight", Some(corpus.weight)),
+                ("final_weight", corpus.final_weight),
+            ]
+        });
+        amounts
+            .into_iter()
+            .chain(weights)
+            .try_for_each(|(key, amount)| {
+                require(key, amount.unwrap_or(0.0), 0.0..=1000.0, "from 0 to 1000")
+            })
     }
 
     /// Fills in what the recipe leaves open. A trained model, or a wide encoder, needs smaller steps.
@@ -234,6 +240,16 @@ impl Recipe {
         it.batch_words
             .get_or_insert(if adapting { 150 } else { 500 });
     }
+}
+
+fn require<T: PartialOrd + Display>(
+    key: &str,
+    value: T,
+    range: impl RangeBounds<T>,
+    in_words: &str,
+) -> std::result::Result<(), String> {
+    (range.contains(&value).then_some(()))
+        .ok_or_else(|| format!("`{key}` must be {in_words}, not {value}"))
 }
 
 /// Reads a recipe of either engine; the parser's message has the line.

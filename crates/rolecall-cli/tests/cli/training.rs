@@ -1,0 +1,62 @@
+//! The commands that train, on the library's tiny encoder.
+
+use std::fs;
+use std::path::Path;
+
+use crate::folder::Folder;
+
+const RECIPE: &str = r#"
+encoder = "encoder"
+dev = ["corpus.conll"]
+train = [{ path = "corpus.conll", weight = 20 }]
+model = { mlp = 24, biaffine = 4, headed_rank = 4, linked_rank = 8, role_rank = 8, sense = 4 }
+optimizer = { batch_words = 20, encoder_rate = 5e-3, head_rate = 1e-2 }
+"#;
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../rolecall/tests/fixtures");
+    for name in [
+        "corpus.conll",
+        "encoder/config.json",
+        "encoder/model.safetensors",
+        "encoder/tokenizer.json",
+    ] {
+        folder.put(name, fs::read(fixtures.join(name)).unwrap());
+    }
+    folder.put("recipe.toml", RECIPE);
+    folder
+}
+
+#[test]
+fn ablate_trains_both_orders_with_each_seed_and_keeps_them_for_a_second_call() {
+    let folder = folder();
+    let line = "ablate --config recipe.toml --test corpus.conll --seeds 2 -o runs --resume";
+    let (table, log) = folder.run(line, 0);
+    for (order, first_order) in [("first-order", true), ("full", false)] {
+        let row = table.lines().find(|row| row.contains(order)).unwrap();
+        for seed in [1, 2] {
+            let model = format!("runs/{order}-{seed}.rolecall");
+            let card = folder.json(&format!("info {model} --json"));
+            let recipe = card["recipe"].as_str().unwrap();
+            assert!(recipe.contains(&format!("first_order = {first_order}")));
+            assert!(recipe.contains(&format!("seed = {seed}")));
+            let scores = folder.json(&format!("eval corpus.conll --model {model} --json"));
+            let f1 = scores["overall"]["f1"].as_f64().unwrap();
+            assert!(f1 > 50.0 && row.contains(&format!("{f1:.2}")), "{f1}{row}");
+        }
+    }
+    assert!(log.contains("training full-2"), "{log}");
+    assert_eq!(folder.run(line, 0), (table, String::new()));
+}
+
+#[test]
+fn a_value_out_of_range_is_named() {
+    let folder = folder();
+    folder.put("recipe.toml", RECIPE.replace("1e-2", "-1.0"));
+    let log = folder.run("train --config recipe.toml -o model", 2).1;
+    assert!(
+        log.contains("`head_rate` must be from 0 to 1000, not -1"),
+        "{log}"
+    );
+}
