@@ -25,6 +25,12 @@ impl Lookup {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Forward,
+    Backward,
+}
+
 /// What a layer norm keeps for the backward pass, beside its parameters.
 pub(crate) struct Norm<'a, V: ?Sized, Kept> {
     /// Gain and shift, then the bias of the linear map before, if there is one.
@@ -77,6 +83,15 @@ pub(crate) trait Backend: Send {
         c: &mut Self::Values,
         c_stride: usize,
         accumulate: bool,
+    );
+
+    /// `output += input · Wᵀ`, or backward `output += input · W`, for a frozen map held in int8.
+    fn add_frozen(
+        &mut self,
+        map: usize,
+        direction: Direction,
+        input: &Self::Values,
+        output: &mut Self::Values,
     );
 
     fn add_bias(&mut self, bias: &Self::Values, rows: &mut Self::Values);

@@ -6,8 +6,9 @@ mod math;
 mod norm;
 
 use crate::aligned::Aligned;
-use crate::backend::{Attention, Backend, Lookup, Norm};
+use crate::backend::{Attention, Backend, Direction, Lookup, Norm};
 use crate::dropout::Dropout;
+use crate::inference::FrozenMaps;
 use crate::kernels::Kernels;
 use crate::optimizer::AdamStep;
 use crate::parallel::{self, CHUNK};
@@ -20,16 +21,22 @@ pub(crate) struct Cpu {
     config: EncoderConfig,
     kernels: Kernels,
     multiplier: Multiplier,
+    frozen: Option<FrozenMaps>,
     lookups: [Vec<u32>; 3],
     lengths: Vec<usize>,
 }
 
 impl Cpu {
-    pub(crate) fn new(config: &EncoderConfig, kernels: Kernels) -> Self {
+    pub(crate) fn new(
+        config: &EncoderConfig,
+        kernels: Kernels,
+        frozen: Option<FrozenMaps>,
+    ) -> Self {
         Self {
             config: config.clone(),
             kernels,
             multiplier: Multiplier::new(kernels),
+            frozen,
             lookups: Default::default(),
             lengths: Vec::new(),
         }
@@ -102,6 +109,12 @@ impl Backend for Cpu {
 
     fn multiply(&mut self, a: Matrix, b: Matrix, c: &mut [f32], c_stride: usize, accumulate: bool) {
         self.multiplier.multiply(a, b, c, c_stride, accumulate);
+    }
+
+    fn add_frozen(&mut self, map: usize, direction: Direction, input: &[f32], output: &mut [f32]) {
+        let frozen = self.frozen.as_ref();
+        let frozen = frozen.expect("a layout with int8 maps comes with a back end that holds them");
+        frozen.add(map, direction, input, output);
     }
 
     fn add_bias(&mut self, bias: &[f32], rows: &mut [f32]) {

@@ -113,42 +113,54 @@ impl<'a> Probe<'a> {
             // Most GELUs are silent on a sample this small, so their spread says nothing.
             Place::Residual(_) | Place::Output => vec![1.0; inputs],
         };
-        let inverse: Vec<f32> = gain
-            .iter()
-            .map(|gain| 1.0 / (gain * PANEL as f32))
-            .collect();
-        let inverse = Conditioning {
-            centre: Matrix::zeros(1, inputs),
-            gain: Matrix::from_row(&inverse),
-        };
-        let width = padded(inputs);
-        let mut rounded = vec![0; bias.len() * width];
-        let convert = |((row, rounded), bias): ((&[f32], &mut [i8]), &f32)| {
-            let mut mixed = row.to_vec();
-            mixed.resize(width, 0.0);
-            self.kernels.condition(&mut mixed, &inverse);
-            // Mixed weights are close to normal, so clipping gains nothing.
-            let scale = unclipped_scale(&mixed, PRODUCT_LIMIT);
-            round_row(&mixed, scale, PRODUCT_LIMIT, rounded);
-            (scale, bias + dot(row, &centre))
-        };
-        // Outside a pool, rayon would start its global one.
-        let (scales, bias): (Vec<f32>, Vec<f32>) = if rayon::current_thread_index().is_some() {
-            let rows = weights
-                .par_chunks(inputs)
-                .zip(rounded.par_chunks_mut(width));
-            rows.zip(bias).map(convert).unzip()
-        } else {
-            let rows = weights.chunks(inputs).zip(rounded.chunks_mut(width));
-            rows.zip(bias).map(convert).unzip()
-        };
-        let mut linear = Linear::pack(self.kernels.layout(), &rounded, width, &scales, &bias)?;
-        linear.conditioning = Some(Conditioning {
-            centre: Matrix::from_row(&centre),
-            gain: Matrix::from_row(&gain),
-        });
-        Some(linear)
+        pack_conditioned(self.kernels, weights, bias, &centre, &gain)
     }
+}
+
+/// Quantises `weights`, `[bias.len(), gain.len()]`, for inputs with this centre and gain.
+pub fn pack_conditioned(
+    kernels: &Kernels,
+    weights: &[f32],
+    bias: &[f32],
+    centre: &[f32],
+    gain: &[f32],
+) -> Option<Linear> {
+    let inputs = gain.len();
+    let inverse: Vec<f32> = gain
+        .iter()
+        .map(|gain| 1.0 / (gain * PANEL as f32))
+        .collect();
+    let inverse = Conditioning {
+        centre: Matrix::zeros(1, inputs),
+        gain: Matrix::from_row(&inverse),
+    };
+    let width = padded(inputs);
+    let mut rounded = vec![0; bias.len() * width];
+    let convert = |((row, rounded), bias): ((&[f32], &mut [i8]), &f32)| {
+        let mut mixed = row.to_vec();
+        mixed.resize(width, 0.0);
+        kernels.condition(&mut mixed, &inverse);
+        // Mixed weights are close to normal, so clipping gains nothing.
+        let scale = unclipped_scale(&mixed, PRODUCT_LIMIT);
+        round_row(&mixed, scale, PRODUCT_LIMIT, rounded);
+        (scale, bias + dot(row, centre))
+    };
+    // Outside a pool, rayon would start its global one.
+    let (scales, bias): (Vec<f32>, Vec<f32>) = if rayon::current_thread_index().is_some() {
+        let rows = weights
+            .par_chunks(inputs)
+            .zip(rounded.par_chunks_mut(width));
+        rows.zip(bias).map(convert).unzip()
+    } else {
+        let rows = weights.chunks(inputs).zip(rounded.chunks_mut(width));
+        rows.zip(bias).map(convert).unzip()
+    };
+    let mut linear = Linear::pack(kernels.layout(), &rounded, width, &scales, &bias)?;
+    linear.conditioning = Some(Conditioning {
+        centre: Matrix::from_row(centre),
+        gain: Matrix::from_row(gain),
+    });
+    Some(linear)
 }
 
 /// Each column's mean and standard deviation.

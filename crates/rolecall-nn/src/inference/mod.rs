@@ -7,6 +7,7 @@
 mod conditioning;
 mod embeddings;
 mod forward;
+mod frozen;
 mod instructions;
 mod kernels;
 mod linear;
@@ -19,6 +20,7 @@ mod stored;
 mod tests;
 
 pub use forward::{BEST_BATCH_SUBWORDS, Scratch};
+pub(crate) use frozen::FrozenMaps;
 pub use instructions::{Instructions, f32_forced, kernel_name};
 pub use kernels::{Arithmetic, spin};
 pub use network::Int8Network;

@@ -1,10 +1,10 @@
 //! The backward pass: the steps of `forward.rs` in reverse.
 
 use super::activations::{Expansion, NormActivations, Scratch};
-use super::layout::{Linear, Span, Store};
+use super::layout::{Adapter, Base, Linear, Span, Store};
 use super::model::{Model, Pass, Site};
 use super::parameters::{Parameters, Stores};
-use crate::backend::{Backend, Lookup};
+use crate::backend::{Backend, Direction, Lookup};
 use crate::{Matrix, Result};
 
 /// What every step of a layer needs.
@@ -89,6 +89,21 @@ impl<'a, B: Backend> Backward<'a, B> {
             Target::Overwrite(target) => (target, false),
             Target::Add(target) => (target, true),
         };
+        if let Some(Adapter {
+            base: Base::Int8(map),
+            down,
+            rank,
+            ..
+        }) = linear.adapter
+        {
+            // dx = (dy · up) · down + dy · W, and `low_rank` still holds dy · up.
+            let low = Matrix::dense(&**self.low_rank, self.rows, rank);
+            let down = Matrix::dense(&self.values[down], rank, inputs);
+            self.backend.multiply(low, down, target, inputs, accumulate);
+            self.backend
+                .add_frozen(map, Direction::Backward, output_gradient, target);
+            return Ok(());
+        }
         self.backend.multiply(
             output,
             linear.matrix(self.values),

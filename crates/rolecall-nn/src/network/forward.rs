@@ -1,10 +1,10 @@
 //! The forward pass.
 
 use super::activations::{Expansion, Scratch};
-use super::layout::{Linear, Span};
+use super::layout::{Adapter, Base, Linear, Span};
 use super::model::{Model, Pass, Site};
 use super::parameters::Stores;
-use crate::backend::{Attention, Backend, Lookup};
+use crate::backend::{Attention, Backend, Direction, Lookup};
 use crate::dropout::Dropout;
 use crate::{Matrix, Result};
 
@@ -18,6 +18,7 @@ impl Linear {
 struct Forward<'a, B: Backend> {
     backend: &'a mut B,
     values: &'a Stores<B>,
+    low_rank: &'a mut Scratch<B>,
     rows: usize,
 }
 
@@ -25,6 +26,34 @@ impl<B: Backend> Forward<'_, B> {
     /// `output = input · Wᵀ`
     fn linear(&mut self, linear: Linear, input: &B::Values, output: &mut Scratch<B>) -> Result<()> {
         let output = output.resize(self.backend, self.rows * linear.outputs)?;
+        if let Some(Adapter {
+            base: Base::Int8(map),
+            down,
+            up,
+            rank,
+        }) = linear.adapter
+        {
+            let (backend, rows) = (&mut *self.backend, self.rows);
+            let low = self.low_rank.resize(backend, rows * rank)?;
+            let down = Matrix::dense(&self.values[down], rank, linear.inputs).transposed();
+            backend.multiply(
+                Matrix::dense(input, rows, linear.inputs),
+                down,
+                low,
+                rank,
+                false,
+            );
+            let up = Matrix::dense(&self.values[up], linear.outputs, rank).transposed();
+            backend.multiply(
+                Matrix::dense(&*low, rows, rank),
+                up,
+                output,
+                linear.outputs,
+                false,
+            );
+            backend.add_frozen(map, Direction::Forward, input, output);
+            return Ok(());
+        }
         let input = Matrix::dense(input, self.rows, linear.inputs);
         let weight = linear.matrix(self.values).transposed();
         self.backend
@@ -94,6 +123,7 @@ impl<B: Backend> Model<B> {
         let mut step = Forward {
             backend: &mut self.backend,
             values,
+            low_rank: &mut self.low_rank,
             rows,
         };
         std::mem::swap(&mut kept.input, &mut self.state);
@@ -167,6 +197,7 @@ impl<B: Backend> Model<B> {
         Forward {
             backend,
             values,
+            low_rank: &mut self.low_rank,
             rows,
         }
         .expand(

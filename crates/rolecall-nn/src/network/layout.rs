@@ -33,9 +33,18 @@ pub(super) struct Entry {
     pub span: Span,
 }
 
+/// The frozen weight beneath an adapter.
+#[derive(Clone, Copy)]
+pub(super) enum Base {
+    /// Copied to the map's `weight`, with the adapter added.
+    Float(Span),
+    /// Its number in the back end. The map's `weight` is empty, and the adapter is a detour.
+    Int8(usize),
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Adapter {
-    pub base: Span,
+    pub base: Base,
     /// `[rank, inputs]`
     pub down: Span,
     /// `[outputs, rank]`
@@ -133,6 +142,7 @@ impl Layout {
             store: store(tuning.is_some()),
             rate: rate(encoder.layers),
             rank,
+            int8_maps: tuning.filter(|tuning| tuning.int8_base).map(|_| 0),
             entries: Vec::new(),
             groups: Vec::new(),
             sizes: [0; 3],
@@ -173,6 +183,8 @@ struct Plan {
     store: Store,
     rate: Rate,
     rank: usize,
+    /// How many are laid out so far, if the base is in int8.
+    int8_maps: Option<usize>,
     entries: Vec<Entry>,
     groups: Vec<Group>,
     sizes: [usize; 3],
@@ -250,13 +262,20 @@ impl Plan {
             .push((format!("{name}.adapter_down"), vec![rank, inputs]));
         self.shapes
             .push((format!("{name}.adapter_up"), vec![outputs, rank]));
+        let (base, merged) = match &mut self.int8_maps {
+            Some(count) => (Base::Int8(std::mem::replace(count, *count + 1)), 0),
+            None => (
+                Base::Float(self.place(Store::Frozen, [weight_name])),
+                outputs * inputs,
+            ),
+        };
         let adapter = Some(Adapter {
-            base: self.place(Store::Frozen, [weight_name]),
+            base,
             down: self.joined(name, &["adapter_down"]),
             up: self.joined(name, &["adapter_up"]),
             rank,
         });
-        let weight = self.reserve(Store::Merged, outputs * inputs);
+        let weight = self.reserve(Store::Merged, merged);
         Linear {
             weight,
             inputs,

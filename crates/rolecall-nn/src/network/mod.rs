@@ -12,6 +12,7 @@ mod tests;
 use model::{Model, Pass};
 
 use crate::cpu::Cpu;
+use crate::inference::FrozenMaps;
 use crate::kernels::Kernels;
 use crate::{Batch, EncoderConfig, Error, NetworkConfig, Result, Update, Weights};
 
@@ -26,6 +27,8 @@ pub struct Tuning {
     pub train_word_embeddings: bool,
     /// With 0 the encoder itself trains; otherwise only adapters, biases, norms and towers do.
     pub adapter_rank: usize,
+    /// With adapters, multiply by the frozen weights in int8, forward and backward.
+    pub int8_base: bool,
     /// The learning rate's factor for each layer downwards; 0 or 1 for none.
     pub layer_decay: f32,
     /// For new adapters.
@@ -78,8 +81,11 @@ impl Network {
         for (name, shape) in config.shapes() {
             crate::weights::checked_values(weights.get(&name), &name, &shape)?;
         }
+        let frozen = (tuning.is_some_and(|tuning| tuning.int8_base))
+            .then(|| FrozenMaps::new(&config.encoder, weights))
+            .transpose()?;
         let model = Box::new(Model::new(
-            Cpu::new(&config.encoder, kernels),
+            Cpu::new(&config.encoder, kernels, frozen),
             config,
             weights,
             tuning,
@@ -219,6 +225,8 @@ fn check_tuning(tuning: &Tuning, encoder: &EncoderConfig) -> Result<()> {
         "the layer decay must be between 0 and 1"
     } else if tuning.adapter_rank > encoder.hidden {
         "the adapter rank must not exceed the encoder's hidden size"
+    } else if tuning.int8_base && tuning.adapter_rank == 0 {
+        "`int8_base` is for adapters; set `adapter_rank`, or leave it out"
     } else {
         return Ok(());
     };

@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use super::Tuning;
-use super::layout::{Entry, Layout, Rate, Span, Store};
+use super::layout::{Base, Entry, Layout, Rate, Span, Store};
 use crate::backend::Backend;
 use crate::optimizer::AdamStep;
 use crate::weights::{checked_values, initial_tensor, merged_weight};
@@ -76,11 +76,14 @@ impl<B: Backend> Parameters<B> {
                 let Some(adapter) = linear.adapter else {
                     continue;
                 };
+                let Base::Float(base) = adapter.base else {
+                    continue;
+                };
                 let weight = &mut merged[linear.weight.range()];
                 let up = Matrix::dense(&trained[adapter.up.range()], linear.outputs, adapter.rank);
                 let down =
                     Matrix::dense(&trained[adapter.down.range()], adapter.rank, linear.inputs);
-                backend.copy(&frozen[adapter.base.range()], weight);
+                backend.copy(&frozen[base.range()], weight);
                 backend.multiply(up, down, weight, linear.inputs, true);
             }
         }

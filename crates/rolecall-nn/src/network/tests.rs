@@ -9,6 +9,8 @@ const UPDATE: Update = Update {
     gradient_scale: 0.5,
 };
 
+const INT8_WIDTH: usize = 128;
+
 /// A random network with a batch, and the gradient of a linear loss.
 struct Case {
     config: NetworkConfig,
@@ -31,7 +33,8 @@ impl Case {
             layers: 2,
             hidden,
             heads,
-            intermediate: 2 * hidden + 3,
+            // Odd, to reach the kernels' edges, but for the one width that int8 maps are tried at.
+            intermediate: 2 * hidden + if hidden == INT8_WIDTH { 0 } else { 3 },
             vocabulary: 11,
             positions,
             norm_epsilon: 1e-5,
@@ -50,6 +53,7 @@ impl Case {
             tower_dropout: 0.2,
             train_word_embeddings: true,
             adapter_rank,
+            int8_base: false,
             layer_decay: 0.5,
             seed: 3,
         };
@@ -94,6 +98,12 @@ impl Case {
 
     fn small(adapter_rank: usize) -> Self {
         Self::new(12, 2, &[5, 1, 19, 14], adapter_rank, true)
+    }
+
+    fn int8() -> Self {
+        let mut case = Self::new(INT8_WIDTH, 2, &[70, 3, 33, 120], 4, true);
+        case.tuning.int8_base = true;
+        case
     }
 
     fn network(&self, kernels: Kernels) -> Result<Network> {
@@ -215,19 +225,33 @@ fn every_cpu_path_agrees() {
 }
 
 #[test]
+fn an_int8_base_stays_close_to_the_float_one() {
+    let mut case = Case::int8();
+    let mut rounded = case.exact();
+    case.tuning.int8_base = false;
+    assert_eq!(case.differences(&mut rounded, 0.08), [""; 0]);
+    for mut unfit in [Case::small(3), Case::new(INT8_WIDTH, 2, &[3], 0, true)] {
+        unfit.tuning.int8_base = true;
+        let error = unfit.network(Kernels::chosen()).err().unwrap();
+        assert!(error.to_string().contains("`int8_base`"), "{error}");
+    }
+}
+
+#[test]
 fn results_do_not_depend_on_the_thread_count() {
-    let case = Case::new(32, 2, &[70, 3, 33, 120], 0, true);
-    let train = || case.train(&mut case.network(Kernels::chosen()).unwrap(), 1..3);
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(3)
         .build()
         .unwrap();
-    assert!(train() == pool.install(train));
+    for case in [Case::new(32, 2, &[70, 3, 33, 120], 0, true), Case::int8()] {
+        let train = || case.train(&mut case.network(Kernels::chosen()).unwrap(), 1..3);
+        assert!(train() == pool.install(train));
+    }
 }
 
 #[test]
 fn resuming_is_exact() {
-    for case in [Case::small(0), Case::small(3)] {
+    for case in [Case::small(0), Case::small(3), Case::int8()] {
         let (mut first, mut second) = (case.exact(), case.exact());
         second.set_trained(&case.train(&mut first, 1..3)).unwrap();
         second.set_moments(&first.moments().unwrap()).unwrap();

@@ -56,6 +56,7 @@ impl Learner {
             tower_dropout: optimizer.head_dropout,
             train_word_embeddings: optimizer.train_word_embeddings,
             adapter_rank: optimizer.adapter_rank,
+            int8_base: optimizer.int8_base,
             layer_decay: optimizer.layer_decay,
             seed: recipe.seed,
         };

@@ -78,6 +78,8 @@ pub struct Optimizer {
     pub train_word_embeddings: bool,
     /// Above 0, train low-rank adapters and leave the encoder out of the model file.
     pub adapter_rank: usize,
+    /// With adapters, run the frozen encoder in int8: faster steps, slightly noisy gradients.
+    pub int8_base: bool,
     /// Also try the mean of the weights after this many last epochs.
     pub average_last: usize,
 }
@@ -140,6 +142,7 @@ impl Default for Optimizer {
             word_dropout: 0.0,
             train_word_embeddings: false,
             adapter_rank: 0,
+            int8_base: false,
             average_last: 0,
         }
     }
