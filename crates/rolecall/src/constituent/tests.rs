@@ -263,10 +263,14 @@ fn it_learns_to_parse_and_refuses_another_encoder() {
 }
 
 #[test]
-fn the_model_of_format_1_labels_as_it_did() {
-    let labeler = load("tests/fixtures/format-1/constituent.rolecall");
-    assert_eq!(f1(&labeler, true), 100.0);
-    assert!(f1(&labeler, false) > 80.0);
+fn the_model_of_every_format_labels_as_it_did() {
+    for version in 1..=crate::model::container::FORMAT_VERSION {
+        let labeler = load(format!(
+            "tests/fixtures/format-{version}/constituent.rolecall"
+        ));
+        assert_eq!(f1(&labeler, true), 100.0);
+        assert!(f1(&labeler, false) > 80.0);
+    }
 }
 
 #[cfg(feature = "builtin-models")]

@@ -9,6 +9,7 @@ use super::pruning::Pruner;
 use super::roles::{LinkedSpan, RoleScorer};
 use super::senses::lemma;
 use super::skeleton::Skeleton;
+use super::valency::Penalties;
 use super::vector::{argmax, softmax};
 use crate::engine::{Analysis, FoundArgument, FoundFrame, Query};
 use crate::{Decode, PredicateKind};
@@ -50,12 +51,13 @@ impl Decoder {
         query: &Query,
         mut observe: impl FnMut(&Choice),
     ) -> Analysis {
-        let mut frames: Vec<FoundFrame> = predicates(heads, rows, query)
-            .into_iter()
-            .map(|(predicate, confidence)| {
-                bare_frame(heads, rows, query.words, predicate, confidence)
-            })
-            .collect();
+        let (mut frames, penalties): (Vec<FoundFrame>, Vec<Penalties>) =
+            predicates(heads, rows, query)
+                .into_iter()
+                .map(|(predicate, confidence)| {
+                    bare_frame(heads, rows, query.words, predicate, confidence)
+                })
+                .collect();
         let mut arcs = Vec::new();
         if !frames.is_empty() && rows.len() > 1 {
             let live = self.pruner.live_cells(query.words);
@@ -73,7 +75,8 @@ impl Decoder {
                 let roots = frames.iter().map(|frame| frame.predicate);
                 arcs.extend(roots.map(|root| self.viterbi.arcs(&scores, root)));
             }
-            for frame in &mut frames {
+            for (frame, penalties) in frames.iter_mut().zip(penalties) {
+                self.picker.penalties = penalties;
                 let choices = match query.decode {
                     Decode::Marginal => self.picker.most_probable(
                         heads,
@@ -136,23 +139,28 @@ fn predicates(heads: &Heads, rows: Rows, query: &Query) -> Vec<(usize, f32)> {
     }
 }
 
+/// A frame without its arguments, and what its likely senses say of their roles.
 fn bare_frame(
     heads: &Heads,
     rows: Rows,
     words: &[&str],
     predicate: usize,
     confidence: f32,
-) -> FoundFrame {
+) -> (FoundFrame, Penalties) {
     let senses = &heads.labels.senses;
     let kind = KINDS[argmax(rows.get(predicate, heads.layout.kind))];
     let candidates = senses.candidates(words, predicate);
-    let best = argmax(&heads.sense_logits(rows.get(predicate, heads.layout.sense), &candidates));
+    let mut chances = heads.sense_logits(rows.get(predicate, heads.layout.sense), &candidates);
+    let best = argmax(&chances);
+    softmax(&mut chances);
+    let rolesets = candidates.iter().map(|candidate| candidate.roleset);
+    let penalties = senses.valencies.penalties(rolesets.zip(chances));
     let roleset = match candidates.get(best) {
         Some(candidate) => senses.roleset(candidate.roleset).to_owned(),
         None => senses.guess(words[predicate], kind),
     };
     let is_auxiliary = PredicateKind::of(&roleset, "") == PredicateKind::Auxiliary;
-    FoundFrame {
+    let frame = FoundFrame {
         predicate,
         particles: Vec::new(),
         lemma: lemma(&roleset).to_owned(),
@@ -165,12 +173,15 @@ fn bare_frame(
         confidence,
         arguments: Vec::new(),
         explanation: None,
-    }
+    };
+    (frame, penalties)
 }
 
 /// Picks one predicate's arguments, in the order of the sentence.
 #[derive(Default)]
 struct Picker {
+    /// Of the predicate at hand.
+    penalties: Penalties,
     roles: RoleScorer,
     links: Vec<Link>,
     spans: Vec<LinkedSpan>,
@@ -184,6 +195,9 @@ impl Picker {
         self.roles
             .score(&heads.layout, &heads.role_weights, rows, &self.spans);
         for logits in self.roles.logits.chunks_exact_mut(heads.labels.roles.len()) {
+            for (logit, role) in logits.iter_mut().zip(&heads.labels.roles) {
+                *logit += self.penalties.of(role);
+            }
             softmax(logits);
         }
     }

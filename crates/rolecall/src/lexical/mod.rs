@@ -14,6 +14,7 @@ pub(crate) mod senses;
 pub(crate) mod skeleton;
 pub(crate) mod spares;
 pub(crate) mod subwords;
+pub(crate) mod valency;
 pub(crate) mod vector;
 
 pub use architecture::Architecture;

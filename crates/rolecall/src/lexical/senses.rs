@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::inflection::{EditScripts, base_forms};
+use super::valency::Valencies;
 use crate::PredicateKind;
 use crate::text::normalize_word;
 
@@ -35,6 +36,9 @@ pub(crate) struct Senses {
     /// Base forms that no rule finds, such as *take* for *took*.
     irregular: BTreeMap<String, Vec<String>>,
     edits: EditScripts,
+    /// Format 1 has none.
+    #[serde(default)]
+    pub valencies: Valencies,
 }
 
 /// The roleset without its number.
@@ -226,6 +230,20 @@ impl SensesBuilder {
         }
         if !covers(&self.senses) {
             self.insert(roleset, form, Vec::new(), kind);
+        }
+    }
+
+    /// Records the roles that a frame file lists for a roleset that has an alias.
+    pub fn define_roles<'a>(&mut self, roleset: &str, roles: impl Iterator<Item = &'a str>) {
+        if let Some(&index) = self.indices.get(roleset) {
+            self.senses.valencies.define(index, roles);
+        }
+    }
+
+    /// Records the roles that a training frame gives a known roleset.
+    pub fn widen_roles<'a>(&mut self, roleset: &str, roles: impl Iterator<Item = &'a str>) {
+        if let Some(&index) = self.indices.get(roleset) {
+            self.senses.valencies.widen(index, roles);
         }
     }
 

@@ -2,12 +2,21 @@
 
 use crate::{Error, Result};
 
-pub(super) const NAMES: [&str; 2] = ["embedded", "constituent"];
+/// A numbered name means the same weights in every release, since users' files refer to it.
+const NAMES: [&str; 2] = ["embedded-1", "constituent"];
+
+/// `embedded` means the newest of its line; this is the name to store for it.
+pub(crate) fn lasting_name(name: &str) -> &str {
+    match name {
+        "embedded" => "embedded-1",
+        _ => name,
+    }
+}
 
 #[cfg(feature = "builtin-models")]
 fn bytes(name: &str) -> Option<&'static [u8]> {
     match name {
-        "embedded" => Some(rolecall_models::EMBEDDED),
+        "embedded-1" => Some(rolecall_models::EMBEDDED),
         "constituent" => Some(rolecall_models::CONSTITUENT),
         _ => None,
     }
@@ -20,8 +29,9 @@ fn bytes(_name: &str) -> Option<&'static [u8]> {
 
 /// `None` when `name` is not one of ours.
 pub(super) fn find(name: &str) -> Option<Result<&'static [u8]>> {
-    NAMES.contains(&name).then(|| {
-        bytes(name).ok_or_else(|| {
+    let lasting = lasting_name(name);
+    NAMES.contains(&lasting).then(|| {
+        bytes(lasting).ok_or_else(|| {
             Error::Model(format!(
                 "this build has no `{name}` model; give a model's path, or build with the `builtin-models` feature"
             ))
@@ -35,15 +45,12 @@ mod tests {
     use crate::model::container::Container;
 
     #[test]
-    fn every_built_in_model_has_its_checksum() {
-        for name in NAMES {
+    fn a_lasting_name_keeps_its_weights() {
+        let checksums = NAMES.map(|name| {
+            // An owned copy has its checksum verified.
             let owned = find(name).unwrap().unwrap().to_vec();
-            assert_eq!(
-                Container::parse(name, owned.into())
-                    .err()
-                    .map(|error| error.to_string()),
-                None
-            );
-        }
+            Container::parse(name, owned.into()).unwrap().checksum()[..8].to_owned()
+        });
+        assert_eq!(checksums[..1], ["f8cd3b76"]);
     }
 }

@@ -18,7 +18,7 @@ use sha2::{Digest, Sha256};
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"ROLECALL";
-pub(crate) const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 2;
 const VERSION: Range<usize> = 8..12;
 const CHECKSUM: Range<usize> = 16..48;
 const HEADER_BYTES: usize = CHECKSUM.end;
@@ -133,6 +133,7 @@ struct Entry {
 pub(crate) struct Container {
     /// The path or name that messages give.
     source: String,
+    version: u32,
     bytes: Cow<'static, [u8]>,
     entries: BTreeMap<String, Entry>,
 }
@@ -147,6 +148,7 @@ impl Container {
     pub fn parse(source: &str, bytes: Cow<'static, [u8]>) -> Result<Self> {
         let mut container = Self {
             source: source.to_owned(),
+            version: 0,
             bytes,
             entries: BTreeMap::new(),
         };
@@ -172,6 +174,7 @@ impl Container {
         if owned && Sha256::digest(payload)[..] != header[CHECKSUM] {
             return Err(container.damaged("its checksum does not match"));
         }
+        container.version = version;
         let (index_bytes, index) =
             SafeTensors::read_metadata(payload).map_err(|error| container.damaged(error))?;
         let start = HEADER_BYTES + size_of::<u64>() + index_bytes;
@@ -189,6 +192,14 @@ impl Container {
 
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// The model that this file means by `name`. Format 1 did not number the built-in ones.
+    pub fn referent(&self, name: String) -> String {
+        match (self.version, &*name) {
+            (1, "embedded") => "embedded-1".to_owned(),
+            _ => name,
+        }
     }
 
     pub fn size(&self) -> usize {

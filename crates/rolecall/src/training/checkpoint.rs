@@ -9,8 +9,8 @@ use sha2::{Digest, Sha256};
 
 use super::learner::Learner;
 use super::recipe::Recipe;
-use crate::model::Card;
 use crate::model::container::{Container, ContainerWriter, hex};
+use crate::model::{Card, lasting_name};
 use crate::{Error, Result};
 
 /// `MODEL.checkpoint`
@@ -18,6 +18,20 @@ pub(super) fn path_beside(model: &Path) -> PathBuf {
     let mut name = model.as_os_str().to_owned();
     name.push(".checkpoint");
     name.into()
+}
+
+/// The model to load for `init` when the run at `checkpoint` goes on. An upgrade may since have
+/// given a built-in name to a newer model, whose labels the checkpoint would not fit.
+pub(super) fn original_parent(checkpoint: &Path, init: &str) -> Result<String> {
+    if lasting_name(init) == init {
+        return Ok(init.to_owned());
+    }
+    let container = Container::open(checkpoint)?;
+    let card: Card = container.json(Card::ENTRY)?;
+    let recipe: Recipe = toml::from_str(&card.recipe).map_err(|cause| container.damaged(cause))?;
+    let parent = recipe.init.map(|name| container.referent(name));
+    let is_of_line = |name: &String| name.rsplit_once('-').is_some_and(|(line, _)| line == init);
+    Ok(parent.filter(is_of_line).unwrap_or_else(|| init.to_owned()))
 }
 
 /// What must not change between a run and its continuation. Files may move.
@@ -150,5 +164,29 @@ impl Progress {
                 .zip(&tensor.values)
                 .for_each(|(mean, value)| *mean += (value - *mean) * share);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parent(format: u8, saved: &str, given: &str) -> String {
+        let mut card = Card::new("checkpoint");
+        card.recipe = format!("init = {saved:?}");
+        let mut writer = ContainerWriter::default();
+        writer.json(Card::ENTRY, &card).unwrap();
+        let mut bytes = writer.finish().unwrap();
+        bytes[8] = format;
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        original_parent(file.path(), given).unwrap()
+    }
+
+    #[test]
+    fn a_run_goes_on_from_the_built_in_model_that_it_began_with() {
+        assert_eq!(parent(1, "embedded", "embedded"), "embedded-1");
+        assert_eq!(parent(2, "embedded-2", "embedded"), "embedded-2");
+        assert_eq!(parent(2, "old/a.rolecall", "a.rolecall"), "a.rolecall");
     }
 }

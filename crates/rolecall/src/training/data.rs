@@ -50,6 +50,7 @@ pub(super) fn extend_labels<'a>(
             };
             senses.add_alias(&roleset.id, &alias.text, Some(kind));
         }
+        senses.define_roles(&roleset.id, roleset.roles.iter().map(|role| &*role.label));
     }
     for sentence in sentences {
         for frame in &sentence.frames {
@@ -65,6 +66,7 @@ pub(super) fn extend_labels<'a>(
                     &frame.roleset,
                     word_class(sentence, frame),
                 );
+                senses.widen_roles(&frame.roleset, frame.spans.iter().map(|span| &*span.role));
             }
         }
     }

@@ -79,6 +79,11 @@ impl<'a> Run<'a> {
             .map(data::read_training)
             .collect::<Result<Vec<_>>>()?;
         let sentences = || corpora.iter().flatten();
+        let checkpoint = checkpoint::path_beside(&job.output);
+        let resumes = job.resume && checkpoint.exists();
+        if resumes && let Some(init) = &mut recipe.init {
+            *init = checkpoint::original_parent(&checkpoint, init)?;
+        }
         let (mut model, card) = starting_model(&mut recipe, &|done, total| {
             let _ = observer(Event::Download(done, total));
         })?;
@@ -133,7 +138,6 @@ impl<'a> Run<'a> {
         };
         let learner = Learner::new(&mut model, objective, &recipe, subwords.mask)?;
         let identity = Identity::new(&recipe, sentences());
-        let checkpoint = checkpoint::path_beside(&job.output);
         let mut run = Self {
             recipe,
             job,
@@ -146,7 +150,7 @@ impl<'a> Run<'a> {
             checkpoint,
             progress: Progress::default(),
         };
-        if job.resume && run.checkpoint.exists() {
+        if resumes {
             run.progress = Progress::load(&run.checkpoint, &run.identity, &mut run.learner)?;
             note(
                 observer,

@@ -25,7 +25,11 @@ pub(super) fn starting_model(
     };
     recipe.settle(model.settings.encoder.hidden);
     card.name.clone_from(&recipe.name);
-    card.credits.extend(recipe.credits.iter().cloned());
+    for credit in &recipe.credits {
+        if !card.credits.contains(credit) {
+            card.credits.push(credit.clone());
+        }
+    }
     card.recipe = recipe.to_toml();
     Ok((model, card))
 }
@@ -86,6 +90,7 @@ fn from_model(
             "{name} has adapters of rank {rank}; leave adapter_rank out of the recipe"
         )));
     }
+    recipe.init = Some(model::lasting_name(name).to_owned());
     recipe.optimizer.adapter_rank = rank;
     recipe.model = model.settings.architecture.clone();
     card.encoder = parent.encoder;

@@ -7,10 +7,15 @@ use std::sync::Mutex;
 use super::*;
 use crate::lexical::Architecture;
 use crate::model::Card;
+use crate::model::container::FORMAT_VERSION;
 use crate::{Labeler, Options, PredicateKind};
 
 const CORPUS: &str = "tests/fixtures/corpus.conll";
 const FORMAT_1: &str = "tests/fixtures/format-1";
+
+fn format_folder(version: u32) -> PathBuf {
+    format!("tests/fixtures/format-{version}").into()
+}
 
 /// The stored checkpoint belongs to this recipe, so it must not change.
 fn recipe() -> Recipe {
@@ -215,6 +220,41 @@ fn a_model_adapts_to_corrected_records_with_a_new_role() {
 }
 
 #[test]
+fn a_role_that_the_frame_file_lacks_loses_confidence() {
+    let (folder, model) = scratch();
+    let frame_file = r#"<frameset><predicate lemma="feed"><roleset id="feed.01" name="give food">
+        <aliases><alias pos="v">feed</alias></aliases>
+        <roles><role n="0" f="PAG" descr="feeder"/></roles></roleset></predicate></frameset>"#;
+    std::fs::write(folder.path().join("feed.xml"), frame_file).unwrap();
+    let unrelated = folder.path().join("unrelated.conll");
+    std::fs::write(&unrelated, "d 0 0 Go VB (TOP*) go go.02 (V*)\n").unwrap();
+    let eater = |model: &Path| {
+        let document = labeler(model).label("The cat was fed by Bo.").unwrap();
+        let mut arguments = document.frames().flat_map(|frame| frame.arguments());
+        let found = arguments.find(|argument| argument.role() == "ARG2");
+        found.map_or(0.0, |argument| argument.confidence())
+    };
+    // A model that has finished with this corpus is too sure for the table to move it.
+    let (parent, mut unfinished) = (folder.path().join("parent.rolecall"), recipe());
+    unfinished.optimizer.max_steps = Some(75);
+    run(&unfinished, &parent, 1, None).unwrap();
+    let mut recipe = Recipe {
+        encoder: None,
+        init: parent.to_str().map(str::to_owned),
+        frames: Some(folder.path().into()),
+        ..recipe()
+    };
+    // The weights stay as they are, so that only the table of roles differs.
+    let it = &mut recipe.optimizer;
+    (it.max_steps, it.encoder_rate, it.head_rate) = (Some(1), Some(0.0), Some(0.0));
+    run(&recipe, &model, 1, None).unwrap();
+    let attested = eater(&model);
+    recipe.train[0].path = unrelated;
+    run(&recipe, &model, 1, None).unwrap();
+    assert!(eater(&model) < attested);
+}
+
+#[test]
 fn unusable_sentences_are_counted_with_their_reason() {
     let mut recipe = recipe();
     (recipe.optimizer.max_words, recipe.optimizer.max_steps) = (5, Some(1));
@@ -270,35 +310,29 @@ fn the_committed_recipes_are_valid() {
 }
 
 #[test]
-fn format_1_models_load() {
-    assert_knows_the_corpus(&Path::new(FORMAT_1).join("lexical.rolecall"));
-    assert_knows_the_corpus(&Path::new(FORMAT_1).join("adapter.rolecall"));
+fn the_models_of_every_format_load() {
+    for folder in (1..=FORMAT_VERSION).map(format_folder) {
+        assert_knows_the_corpus(&folder.join("lexical.rolecall"));
+        assert_knows_the_corpus(&folder.join("adapter.rolecall"));
+    }
 }
 
 #[test]
-fn a_format_1_checkpoint_resumes() {
-    let (_folder, model) = scratch();
-    std::fs::copy(
-        Path::new(FORMAT_1).join("stopped.rolecall.checkpoint"),
-        checkpoint::path_beside(&model),
-    )
-    .unwrap();
-    assert!(
-        run(&recipe(), &model, 1, None)
-            .unwrap()
-            .1
-            .contains("resuming after step 190")
-    );
-    assert_knows_the_corpus(&model);
+fn the_checkpoint_of_every_format_resumes() {
+    for folder in (1..=FORMAT_VERSION).map(format_folder) {
+        let (_folder, model) = scratch();
+        let stored = folder.join("stopped.rolecall.checkpoint");
+        std::fs::copy(stored, checkpoint::path_beside(&model)).unwrap();
+        let notes = run(&recipe(), &model, 1, None).unwrap().1;
+        assert!(notes.contains("resuming after step 190"), "{notes}");
+        assert_knows_the_corpus(&model);
+    }
 }
 
 #[test]
 #[ignore = "run once for each new format version"]
 fn write_format_fixtures() {
-    let folder = PathBuf::from(format!(
-        "tests/fixtures/format-{}",
-        crate::model::container::FORMAT_VERSION
-    ));
+    let folder = format_folder(FORMAT_VERSION);
     assert!(
         !folder.join("lexical.rolecall").exists(),
         "stored fixtures are never written again"

@@ -54,7 +54,7 @@ impl FrozenEncoder {
         });
         let subwords = Subwords::new(file.bytes(TOKENIZER)?, config.encoder.positions);
         Ok(Self {
-            name: name.to_owned(),
+            name: model::lasting_name(name).to_owned(),
             checksum: hex(&digest.finalize()),
             width: config.encoder.hidden,
             subwords: subwords.map_err(|cause| file.damaged(cause))?,

@@ -152,7 +152,8 @@ impl Parser {
     }
 
     pub fn read(file: &Container) -> Result<Self> {
-        let settings: Settings = file.json(ENTRY)?;
+        let mut settings: Settings = file.json(ENTRY)?;
+        settings.encoder = file.referent(settings.encoder);
         let (sizes, weights) = (settings.sizes, file.weights(&format!("{ENTRY}."))?);
         let is_sound = [
             sizes.state,
