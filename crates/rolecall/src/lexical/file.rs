@@ -123,7 +123,7 @@ impl LexicalModel {
     }
 
     /// Quantises the model. With a base, the file holds only the tensors in `trained`.
-    pub fn write(&self, trained: &Weights, card: &Card) -> Result<ContainerWriter> {
+    pub fn write(&self, trained: &Weights, card: &Card) -> Result<ContainerWriter<'static>> {
         let mut writer = ContainerWriter::default();
         writer.json(Card::ENTRY, card)?;
         writer.json(

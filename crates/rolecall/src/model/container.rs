@@ -2,6 +2,7 @@
 //! safetensors. docs/model-format.md describes it.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::ops::Range;
@@ -9,7 +10,7 @@ use std::path::Path;
 
 use rolecall_nn::inference::Stored;
 use rolecall_nn::{Tensor, Weights};
-use safetensors::tensor::TensorView;
+use safetensors::tensor::{Metadata, TensorInfo};
 use safetensors::{Dtype, SafeTensors};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,16 +28,20 @@ pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+type Unwritten<'a> = (Dtype, Vec<usize>, Cow<'a, [u8]>);
+
 /// Collects named entries and turns them into a file.
 #[derive(Default)]
-pub(crate) struct ContainerWriter {
-    entries: BTreeMap<String, (Dtype, Vec<usize>, Vec<u8>)>,
+pub(crate) struct ContainerWriter<'a> {
+    entries: BTreeMap<String, Unwritten<'a>>,
 }
 
-impl ContainerWriter {
+impl<'a> ContainerWriter<'a> {
     pub fn bytes(&mut self, name: &str, bytes: Vec<u8>) {
-        self.entries
-            .insert(name.to_owned(), (Dtype::U8, vec![bytes.len()], bytes));
+        self.entries.insert(
+            name.to_owned(),
+            (Dtype::U8, vec![bytes.len()], bytes.into()),
+        );
     }
 
     pub fn json(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
@@ -47,13 +52,15 @@ impl ContainerWriter {
     pub fn floats(&mut self, name: &str, shape: &[usize], values: &[f32]) {
         let bytes = bytemuck::cast_slice(values).to_vec();
         self.entries
-            .insert(name.to_owned(), (Dtype::F32, shape.to_vec(), bytes));
+            .insert(name.to_owned(), (Dtype::F32, shape.to_vec(), bytes.into()));
     }
 
     /// Every tensor in full precision, its name after `prefix`.
-    pub fn weights(&mut self, prefix: &str, weights: &Weights) {
+    pub fn weights(&mut self, prefix: &str, weights: &'a Weights) {
         for (name, tensor) in weights {
-            self.floats(&format!("{prefix}{name}"), &tensor.shape, &tensor.values);
+            let bytes = Cow::Borrowed(bytemuck::cast_slice(&tensor.values));
+            let entry = (Dtype::F32, tensor.shape.clone(), bytes);
+            self.entries.insert(format!("{prefix}{name}"), entry);
         }
     }
 
@@ -68,32 +75,56 @@ impl ContainerWriter {
             } => {
                 let bytes = bytemuck::cast_slice(values).to_vec();
                 self.entries
-                    .insert(name.to_owned(), (Dtype::I8, shape.to_vec(), bytes));
+                    .insert(name.to_owned(), (Dtype::I8, shape.to_vec(), bytes.into()));
                 self.floats(&format!("{name}.scales"), &[scales.len()], scales);
             }
         }
     }
 
+    /// The file's start, and then each entry's bytes. safetensors' own writer would copy them all,
+    /// and a large encoder's checkpoint takes gigabytes.
+    fn pieces(&self) -> Result<Vec<Cow<'_, [u8]>>> {
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        // The widest types come first, so that all are aligned.
+        entries.sort_by_key(|(_, (dtype, ..))| Reverse(*dtype));
+        let mut end = 0;
+        let index = entries.iter().map(|&(name, (dtype, shape, bytes))| {
+            end += bytes.len();
+            let info = TensorInfo {
+                dtype: *dtype,
+                shape: shape.clone(),
+                data_offsets: (end - bytes.len(), end),
+            };
+            (name.clone(), info)
+        });
+        let index = Metadata::new(None, index.collect()).map_err(unwritable)?;
+        let mut index = serde_json::to_vec(&index).map_err(unwritable)?;
+        index.resize(index.len().next_multiple_of(8), b' ');
+
+        let mut start = vec![0; HEADER_BYTES];
+        start[..MAGIC.len()].copy_from_slice(MAGIC);
+        start[VERSION].copy_from_slice(&FORMAT_VERSION.to_le_bytes());
+        start.extend((index.len() as u64).to_le_bytes());
+        start.extend(index);
+        let data = entries.iter().map(|(_, (.., bytes))| &**bytes);
+        let mut digest = Sha256::new_with_prefix(&start[HEADER_BYTES..]);
+        data.clone().for_each(|bytes| digest.update(bytes));
+        start[CHECKSUM].copy_from_slice(&digest.finalize());
+        Ok([start.into()]
+            .into_iter()
+            .chain(data.map(Cow::from))
+            .collect())
+    }
+
     pub fn finish(&self) -> Result<Vec<u8>> {
-        let mut views = Vec::new();
-        for (name, (dtype, shape, bytes)) in &self.entries {
-            views.push((
-                name,
-                TensorView::new(*dtype, shape.clone(), bytes).map_err(unwritable)?,
-            ));
-        }
-        let payload = safetensors::serialize(views, None).map_err(unwritable)?;
-        let mut file = vec![0; HEADER_BYTES];
-        file[..MAGIC.len()].copy_from_slice(MAGIC);
-        file[VERSION].copy_from_slice(&FORMAT_VERSION.to_le_bytes());
-        file[CHECKSUM].copy_from_slice(&Sha256::digest(&payload));
-        file.extend_from_slice(&payload);
-        Ok(file)
+        Ok(self.pieces()?.concat())
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        let bytes = self.finish()?;
-        write_atomically(path, |file| file.write_all(&bytes).map_err(Error::io(path)))
+        let pieces = self.pieces()?;
+        write_atomically(path, |file| {
+            (pieces.iter().try_for_each(|piece| file.write_all(piece))).map_err(Error::io(path))
+        })
     }
 }
 
@@ -313,6 +344,13 @@ mod tests {
         assert_eq!(weights.len(), 2);
         assert_eq!(weights["bias"].values, [0.5, -1.0]);
         assert!((weights["weight"].values[1] + 21.0).abs() < 0.5);
+    }
+
+    #[test]
+    fn the_payload_is_what_safetensors_would_write() {
+        let payload = &sample()[HEADER_BYTES..];
+        let tensors = SafeTensors::deserialize(payload).unwrap().tensors();
+        assert_eq!(safetensors::serialize(tensors, None).unwrap(), payload);
     }
 
     #[test]

@@ -105,6 +105,7 @@ impl Progress {
         card: &Card,
         learner: &mut Learner,
     ) -> Result<()> {
+        let (trained, moments) = (learner.trained()?, learner.moments()?);
         let mut writer = ContainerWriter::default();
         writer.json(
             Card::ENTRY,
@@ -115,8 +116,8 @@ impl Progress {
         )?;
         writer.json("identity", identity)?;
         writer.json("position", &self.position)?;
-        writer.weights("trained.", &learner.trained()?);
-        writer.weights("moments.", &learner.moments()?);
+        writer.weights("trained.", &trained);
+        writer.weights("moments.", &moments);
         writer.weights("best.", &self.best);
         writer.weights("mean.", &self.mean);
         writer.save(path)

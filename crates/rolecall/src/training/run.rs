@@ -136,7 +136,11 @@ impl<'a> Run<'a> {
             all_roots: recipe.loss.all_roots,
             syntax,
         };
-        let learner = Learner::new(&mut model, objective, &recipe, subwords.mask)?;
+        let mut learner = Learner::new(&mut model, objective, &recipe, subwords.mask)?;
+        // The learner holds what trains; only frozen tensors are written from the model.
+        for name in learner.trained()?.keys() {
+            model.weights.remove(name);
+        }
         let identity = Identity::new(&recipe, sentences());
         let mut run = Self {
             recipe,
@@ -267,7 +271,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn best_model(&mut self) -> Result<ContainerWriter> {
+    fn best_model(&mut self) -> Result<ContainerWriter<'static>> {
         let mut weights = self.progress.best.clone();
         take_head_weights(&mut weights, &mut self.model.heads)?;
         self.model.write(&weights, &self.card)
