@@ -1,4 +1,5 @@
 //! The built-in models, in a crate of their own so that they are compiled in only once.
 
 pub static EMBEDDED: &[u8] = include_bytes!("../embedded.rolecall");
+pub static ACCURATE: &[u8] = include_bytes!("../accurate.rolecall");
 pub static CONSTITUENT: &[u8] = include_bytes!("../constituent.rolecall");

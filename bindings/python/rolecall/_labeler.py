@@ -36,7 +36,8 @@ def load(
     """Loads a model.
 
     Args:
-        model: `"embedded"` (the default), or the path of a model file.
+        model: `"embedded"` (the default), `"accurate"`, or the path of a model file.
+            `"accurate"` fetches its encoder, of 500 MB, when it is first loaded.
         engine: chooses between the built-in models of the two engines.
         threads: by default, one for each core that the process may use.
         frames: a folder of PropBank frame files, which adds descriptions to the results.

@@ -24,7 +24,7 @@ pub struct RecipeArgs {
     /// A BERT or RoBERTa checkpoint to fine-tune
     #[arg(long, value_name = "HUB_ID|DIR", conflicts_with = "init")]
     pub encoder: Option<String>,
-    /// A model to adapt: embedded, or a path
+    /// A model to adapt: embedded, accurate, or a path
     #[arg(long, value_name = "MODEL")]
     pub init: Option<String>,
     /// Decides the first weights, the order of sentences and dropout [default: 1]

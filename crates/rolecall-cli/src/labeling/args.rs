@@ -22,7 +22,7 @@ where
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelArgs {
-    /// embedded, constituent, or the path of a model file [default: embedded]
+    /// embedded, accurate, constituent, or the path of a model file [default: embedded]
     #[arg(long, value_name = "NAME|PATH")]
     pub model: Option<String>,
     /// constituent reads or makes Penn trees, and finds verbs only [default: the model's]
@@ -62,7 +62,7 @@ impl ModelArgs {
     }
 
     /// A labeler of the engine that `first` is not, for the server: from `model`, or else from
-    /// the built-in one, if there is one and no engine was named. It runs on the CPU.
+    /// the built-in one, if there is one and no engine was named.
     pub fn load_other(&self, first: &Labeler, model: Option<String>) -> Result<Option<Labeler>> {
         let (engine, built_in) = match engine_of(first) {
             EngineKind::Constituent => (EngineKind::Lexical, "embedded"),

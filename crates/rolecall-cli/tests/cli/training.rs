@@ -60,3 +60,18 @@ fn a_value_out_of_range_is_named() {
         "{log}"
     );
 }
+
+#[test]
+fn accurate_says_offline_which_files_to_put_where() {
+    let folder = Folder::new();
+    let output = (folder.command("label --model accurate --text Go"))
+        .env("HF_HOME", folder.path("cache"))
+        .env("HF_HUB_OFFLINE", "1")
+        .env_remove("HF_HUB_CACHE")
+        .output()
+        .unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.contains("model.safetensors"), "{message}");
+    assert!(message.contains("FacebookAI--roberta-base"), "{message}");
+}

@@ -29,7 +29,7 @@ pub(crate) fn open(model: Option<&str>) -> Result<Container> {
         // A bare word is more likely a mistyped name than a missing file.
         None if name.chars().all(char::is_alphabetic) && !Path::new(name).exists() => {
             Err(Error::Model(format!(
-                "{name}: no such file or built-in model; those are embedded and constituent"
+                "{name}: no such file or built-in model; those are embedded, accurate and constituent"
             )))
         }
         None => Container::open(Path::new(name)),
