@@ -4,6 +4,7 @@ mod checkpoint;
 mod complete;
 mod data;
 mod dev;
+mod dither;
 mod example;
 mod learner;
 mod loss;

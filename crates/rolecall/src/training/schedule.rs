@@ -12,6 +12,7 @@ pub(super) fn random(seed: u64, purpose: u64, index: usize) -> fastrand::Rng {
 
 pub(super) const SHUFFLE: u64 = 1;
 pub(super) const DROPOUT: u64 = 2;
+pub(super) const DITHER: u64 = 3;
 
 pub(super) struct Schedule<'a> {
     recipe: &'a Recipe,

@@ -2,6 +2,7 @@
 
 use rolecall_nn::Pretrained;
 
+use super::dither::dither;
 use super::recipe::Recipe;
 use crate::hub::{self, DownloadProgress, Hub};
 use crate::lexical::calibration::Calibration;
@@ -77,7 +78,8 @@ fn from_model(
             parent.kind
         )));
     }
-    let model = LexicalModel::read(&container, progress)?;
+    let mut model = LexicalModel::read(&container, progress)?;
+    dither(&mut model.weights, &container, recipe.seed);
     let adapter = model
         .weights
         .iter()
