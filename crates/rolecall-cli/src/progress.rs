@@ -30,7 +30,10 @@ pub fn bar(total: Option<u64>) -> ProgressBar {
 pub fn download() -> impl Fn(u64, u64) + Send + Sync {
     let shown = OnceLock::new();
     move |done, total| {
-        let bar = shown.get_or_init(|| bar(Some(total)));
+        let bar = shown.get_or_init(|| {
+            note("fetching the encoder from the Hugging Face hub; it is kept for later runs");
+            bar(Some(total))
+        });
         bar.set_message(format!("downloading {} MB", total.div_ceil(1_000_000)));
         bar.set_length(total);
         bar.set_position(done);
