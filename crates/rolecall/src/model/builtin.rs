@@ -3,12 +3,12 @@
 use crate::{Error, Result};
 
 /// A numbered name means the same weights in every release, since users' files refer to it.
-const NAMES: [&str; 3] = ["embedded-1", "accurate-1", "constituent"];
+const NAMES: [&str; 4] = ["embedded-1", "embedded-2", "accurate-1", "constituent"];
 
 /// `embedded` and `accurate` mean the newest of their line; this is the name to store for them.
 pub(crate) fn lasting_name(name: &str) -> &str {
     match name {
-        "embedded" => "embedded-1",
+        "embedded" => "embedded-2",
         "accurate" => "accurate-1",
         _ => name,
     }
@@ -17,7 +17,8 @@ pub(crate) fn lasting_name(name: &str) -> &str {
 #[cfg(feature = "builtin-models")]
 fn bytes(name: &str) -> Option<&'static [u8]> {
     match name {
-        "embedded-1" => Some(rolecall_models::EMBEDDED),
+        "embedded-1" => Some(rolecall_models::EMBEDDED_1),
+        "embedded-2" => Some(rolecall_models::EMBEDDED),
         "accurate-1" => Some(rolecall_models::ACCURATE),
         "constituent" => Some(rolecall_models::CONSTITUENT),
         _ => None,
@@ -53,6 +54,6 @@ mod tests {
             let owned = find(name).unwrap().unwrap().to_vec();
             Container::parse(name, owned.into()).unwrap().checksum()[..8].to_owned()
         });
-        assert_eq!(checksums[..2], ["f8cd3b76", "5ad7292c"]);
+        assert_eq!(checksums[..3], ["f8cd3b76", "ad323522", "5ad7292c"]);
     }
 }

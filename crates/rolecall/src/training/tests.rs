@@ -299,7 +299,7 @@ fn a_teacher_adds_only_unmarked_predicates() {
 
 #[test]
 fn the_committed_recipes_are_valid() {
-    for name in ["embedded", "accurate", "paper", "ablation"] {
+    for name in ["embedded-1", "embedded", "accurate", "paper", "ablation"] {
         let recipe = Recipe::read(Path::new(&format!("../../recipes/{name}.toml"))).unwrap();
         assert_eq!(
             recipe.check().map_err(|error| error.to_string()),
