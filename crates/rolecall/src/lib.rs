@@ -62,24 +62,26 @@
 //! [`LabelerBuilder::model`] a path.
 
 mod constituent;
+mod encoder;
 mod engine;
 mod error;
-mod hub;
+mod file;
+mod input;
 #[doc(hidden)]
 pub mod internal;
 mod labeler;
 mod lexical;
-mod limits;
-mod model;
 mod read;
 mod record;
+mod senses;
+mod store;
 mod text;
-mod training;
+mod vector;
 mod write;
 
-pub use constituent::{Explanation, Feature, Neighbour, Reason};
-pub use engine::{Decode, EngineKind};
+pub use engine::{Decode, EngineKind, Explanation, Feature, Neighbour, Reason};
 pub use error::{Error, Result};
-pub use labeler::{Input, Labeler, LabelerBuilder, Options, Predicates, Stream};
+pub use input::{Input, Options, Predicates};
+pub use labeler::{Labeler, LabelerBuilder, Stream};
 pub use record::{Argument, Document, Frame, Particle, Problem, Record, Sentence, Token};
 pub use rolecall_corpus::PredicateKind;

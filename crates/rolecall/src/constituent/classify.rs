@@ -4,11 +4,11 @@ use rolecall_corpus::tree::NodeId;
 
 use super::classifier::Classifier;
 use super::constraints::{Choice, Contender, best_assignment};
-use super::explanation::{Explanation, Reason};
 use super::features::{Attribute, Predicate, describe_slot};
 use super::identify::Identified;
 use super::normalize::{Configuration, Rules};
 use super::roles::{Class, PARTICLE, base_role};
+use crate::engine::{Explanation, Reason};
 
 /// Under joint decoding, a role stays open down to this share of the best one's probability.
 const PLAUSIBLE: f32 = 0.01;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::roles::Class;
 use crate::PredicateKind;
-use crate::lexical::senses::{Senses, SensesBuilder};
+use crate::senses::{Senses, SensesBuilder};
 
 /// First words that mark a phrase's role.
 const MARKERS: [&str; 36] = [

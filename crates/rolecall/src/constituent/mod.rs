@@ -7,7 +7,6 @@
 mod classifier;
 mod classify;
 mod constraints;
-mod explanation;
 mod features;
 mod identify;
 mod lexicon;
@@ -23,15 +22,15 @@ mod verbs;
 
 use std::sync::OnceLock;
 
-pub use explanation::{Explanation, Feature, Neighbour, Reason};
 use model::Model;
-use parser::{FrozenEncoder, Parser};
+use parser::Parser;
 use rolecall_corpus::tree::Tree;
 use syntax::Syntax;
 pub(crate) use syntax::tree_of;
 
+use crate::encoder::FrozenEncoder;
 use crate::engine::{Analysis, Engine, Query};
-use crate::model::container::Container;
+use crate::store::container::Container;
 use crate::{EngineKind, Error, Result};
 
 const BATCH_WORDS: usize = 512;

@@ -10,8 +10,8 @@ use super::roles::PARTICLE;
 use super::syntax::Syntax;
 use super::verbs::{Sense, Verbs, is_verb_tag};
 use crate::engine::{FoundArgument, FoundFrame};
-use crate::lexical::senses::lemma;
-use crate::model::container::{Container, ContainerWriter};
+use crate::senses::lemma;
+use crate::store::container::{Container, ContainerWriter};
 use crate::{PredicateKind, Result};
 
 /// Everything that works on a tree.

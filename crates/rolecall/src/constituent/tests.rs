@@ -5,7 +5,7 @@ use rolecall_corpus::score::score;
 
 use super::training::{Recipe, tables, trace_agreement, train};
 use crate::internal::{read_corpus, to_corpus};
-use crate::model::container::{Container, ContainerWriter};
+use crate::store::container::{Container, ContainerWriter};
 use crate::{EngineKind, Frame, Input, Labeler, Options, Record};
 
 const CORPUS: &str = "tests/fixtures/trees.conll";
@@ -264,7 +264,7 @@ fn it_learns_to_parse_and_refuses_another_encoder() {
 
 #[test]
 fn the_model_of_every_format_labels_as_it_did() {
-    for version in 1..=crate::model::container::FORMAT_VERSION {
+    for version in 1..=crate::store::container::FORMAT_VERSION {
         let labeler = load(format!(
             "tests/fixtures/format-{version}/constituent.rolecall"
         ));

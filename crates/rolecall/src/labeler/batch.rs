@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use rolecall_corpus::tree::Tree;
 
 use super::cache::Key;
-use super::{Input, Options, Shared, pieces, prepare, trees};
+use super::{Input, Options, Shared, pieces, trees};
 use crate::engine::{Analysis, Query};
+use crate::input::prepare;
 use crate::record::Arcs;
 use crate::{EngineKind, Error, Frame, Problem, Record, Result, Sentence};
 

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, thread};
 
+use super::load::load_engine;
 use super::workers::Workers;
 use super::{Glossary, Labeler, Shared};
 use crate::engine::Engine;
-use crate::{EngineKind, Error, Result, model};
+use crate::{EngineKind, Error, Result};
 
 /// More threads than any machine has cores, and fewer than would exhaust one.
 const MAX_THREADS: usize = 1024;
@@ -82,7 +83,7 @@ impl LabelerBuilder {
         let progress = self.on_download.as_deref().unwrap_or(&|_, _| {});
         let built_in = (self.engine == Some(EngineKind::Constituent)).then_some("constituent");
         let name = self.model.as_deref().or(built_in);
-        let load = || model::load_engine(name, progress);
+        let load = || load_engine(name, progress);
         // On threads that end with it, so that a process which only loads and then forks has none.
         let loaded = self.workers().pool()?.install(load)?;
         if self

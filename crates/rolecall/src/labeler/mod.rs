@@ -1,6 +1,6 @@
 //! The `Labeler`: inputs in, records out, on its own threads.
 //!
-//! `prepare` turns an input into a record without frames, `pieces` cuts its sentences to a size
+//! `input::prepare` turns an input into a record without frames, `pieces` cuts its sentences to a size
 //! that the engine takes, and `batch` runs the engine and puts the frames in their place.
 
 mod batch;
@@ -8,12 +8,9 @@ mod builder;
 mod cache;
 #[cfg(test)]
 pub(crate) mod fake;
-pub(crate) mod input;
 pub(crate) mod job;
-pub(crate) mod json_input;
-pub(crate) mod options;
+pub(crate) mod load;
 mod pieces;
-pub(crate) mod prepare;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -24,13 +21,11 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use builder::LabelerBuilder;
-pub use input::Input;
-pub use options::{Options, Predicates};
 pub use stream::Stream;
 
 use crate::engine::Engine;
 use crate::record::glossary::Glossary;
-use crate::{Document, Error, Problem, Record, Result};
+use crate::{Document, Error, Input, Options, Problem, Record, Result};
 use workers::Workers;
 
 /// Roughly the bytes of a word of English and its space.
@@ -144,7 +139,7 @@ pub fn spawn_batch(
     pool.spawn_fifo(move || then(batch::label(&shared, inputs, &options, 1)));
 }
 
-/// The sum of [`input_size`](input::input_size) at which a batch is labelled fastest.
+/// The sum of [`input_size`](crate::input::input_size) at which a batch is labelled fastest.
 pub fn batch_size(labeler: &Labeler) -> usize {
     labeler.0.engine.batch_words() * BYTES_PER_WORD
 }

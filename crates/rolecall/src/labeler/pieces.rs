@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Token;
 use crate::engine::Engine;
-use crate::limits::MAX_TOKEN_CHARS;
+use crate::input::limits::MAX_TOKEN_CHARS;
 
 /// The most words in a piece of a sentence that has to be cut anyway. Such text is a run-on or a
 /// table, the chart's cost grows steeply with length, and few training sentences are longer.

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::iter::Fuse;
 use std::sync::mpsc::{Receiver, sync_channel};
 
-use super::input::input_size;
 use super::{Input, Labeler, Options, batch_size, spawn_batch};
+use crate::input::input_size;
 use crate::{Error, Record, Result};
 
 /// The records of [`Labeler::stream`]. It ends after the first `Err`, which means wrong options

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::limits::{MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_SENTENCES};
+use crate::input::limits::{MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_SENTENCES};
 use crate::{Frame, Problem};
 
 fn labeler() -> Labeler {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::vector::{dot, sigmoid};
+use crate::vector::{dot, sigmoid};
 
 const FEATURES: usize = 4;
 

@@ -7,11 +7,11 @@ use super::calibration::Evidence;
 use super::heads::{Heads, KINDS, NO_ROLE, PARTICLE};
 use super::pruning::Pruner;
 use super::roles::{LinkedSpan, RoleScorer};
-use super::senses::lemma;
 use super::skeleton::Skeleton;
-use super::valency::Penalties;
-use super::vector::{argmax, softmax};
 use crate::engine::{Analysis, FoundArgument, FoundFrame, Query};
+use crate::senses::lemma;
+use crate::senses::valency::Penalties;
+use crate::vector::{argmax, softmax};
 use crate::{Decode, PredicateKind};
 
 /// A span and role less probable than this is no candidate.

@@ -1,31 +1,21 @@
 //! A lexical model in its file.
 
 use rolecall_nn::inference::Stored;
-use rolecall_nn::{EncoderConfig, NetworkConfig, Pretrained, Tensor, Weights};
+use rolecall_nn::{EncoderConfig, NetworkConfig, Tensor, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::architecture::{Architecture, Layout};
 use super::calibration::Calibration;
 use super::heads::Heads;
 use crate::Result;
-use crate::hub::{DownloadProgress, Hub};
-use crate::model::Card;
-use crate::model::container::{Container, ContainerWriter};
+use crate::encoder::file::{Base, EncoderSettings, NETWORK, SETTINGS, TOKENIZER};
+use crate::store::Card;
+use crate::store::container::{Container, ContainerWriter};
+use crate::store::hub::DownloadProgress;
 
-pub(crate) const NETWORK: &str = "network.";
-pub(crate) const TOKENIZER: &str = "tokenizer";
-const SETTINGS: &str = "settings";
 const LABELS: &str = "labels";
 const ROLE_WEIGHTS: &str = "heads.roles";
 const SENSE_VECTORS: &str = "heads.senses";
-
-/// The pretrained encoder that an adapter model leaves out of its file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Base {
-    pub name: String,
-    /// SHA-256 of its `model.safetensors`.
-    pub checksum: String,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Settings {
@@ -42,22 +32,15 @@ impl Settings {
             .architecture
             .check()
             .map_err(|cause| container.damaged(cause))?;
-        let EncoderConfig {
-            layers,
-            hidden,
-            heads,
-            intermediate,
-            vocabulary,
-            positions,
-            ..
-        } = settings.encoder;
-        let plausible = layers <= 256
-            && [hidden, heads, intermediate, vocabulary, positions]
-                .iter()
-                .all(|size| (1..1 << 24).contains(size));
-        plausible
-            .then_some(settings)
-            .ok_or_else(|| container.damaged("the encoder's sizes are wrong"))
+        settings.of_encoder().check(container)?;
+        Ok(settings)
+    }
+
+    pub fn of_encoder(&self) -> EncoderSettings {
+        EncoderSettings {
+            encoder: self.encoder.clone(),
+            base: self.base.clone(),
+        }
     }
 
     pub fn network(&self) -> NetworkConfig {
@@ -80,27 +63,6 @@ impl Settings {
             .then_some(heads)
             .ok_or_else(|| container.damaged("its labels and weights do not match"))
     }
-
-    /// The whole network in f32: the file's tensors over those of the base, adapters unmerged.
-    pub(super) fn read_weights(
-        &self,
-        container: &Container,
-        progress: DownloadProgress,
-    ) -> Result<Weights> {
-        let mut weights = match &self.base {
-            Some(base) => {
-                Pretrained::read(&Hub::from_environment().fetch(
-                    &base.name,
-                    Some(&base.checksum),
-                    progress,
-                )?)?
-                .weights
-            }
-            None => Weights::new(),
-        };
-        weights.extend(container.weights(NETWORK)?);
-        Ok(weights)
-    }
 }
 
 /// A whole model in full precision, as training holds it.
@@ -117,7 +79,7 @@ impl LexicalModel {
         Ok(Self {
             tokenizer: container.bytes(TOKENIZER)?.to_vec(),
             heads: settings.read_heads(container)?,
-            weights: settings.read_weights(container, progress)?,
+            weights: settings.of_encoder().read_weights(container, progress)?,
             settings,
         })
     }

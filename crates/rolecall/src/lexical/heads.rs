@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::architecture::{Architecture, Layout};
 use super::calibration::Calibration;
 use super::roles::feature_width;
-use super::senses::{Candidate, Senses};
-use super::vector::dot;
 use crate::PredicateKind;
+use crate::senses::{Candidate, Senses};
+use crate::vector::dot;
 
 /// What the kind classifier tells apart; an auxiliary is known by its roleset.
 pub(crate) const KINDS: [PredicateKind; 3] = [

@@ -1,37 +1,31 @@
 //! The default engine, after "Span-based Semantic Role Labeling as Lexicalized Constituency
 //! Tree Parsing". Equation and section numbers are that paper's.
 
-pub(crate) mod architecture;
-pub(crate) mod calibration;
-pub(crate) mod decode;
-mod encoder;
-pub(crate) mod file;
-pub(crate) mod heads;
-mod inflection;
+mod architecture;
+mod calibration;
+mod decode;
+mod file;
+mod heads;
 mod pruning;
-pub(crate) mod roles;
-pub(crate) mod senses;
-pub(crate) mod skeleton;
-pub(crate) mod spares;
-pub(crate) mod subwords;
-pub(crate) mod valency;
-pub(crate) mod vector;
+mod roles;
+mod skeleton;
+pub(crate) mod training;
 
 pub use architecture::Architecture;
 use architecture::Rows;
 use decode::Decoder;
-use encoder::Encoder;
-pub(crate) use encoder::kernel_name;
 use file::Settings;
 use heads::Heads;
 use rolecall_nn::Batch;
 use rolecall_nn::inference::Scratch;
-use spares::Spares;
-use subwords::{Encoded, Subwords};
 
+use crate::encoder::Encoder;
+use crate::encoder::file::TOKENIZER;
+use crate::encoder::spares::Spares;
+use crate::encoder::subwords::{Encoded, Subwords};
 use crate::engine::{Analysis, Engine, Query};
-use crate::hub::DownloadProgress;
-use crate::model::container::Container;
+use crate::store::container::Container;
+use crate::store::hub::DownloadProgress;
 use crate::{Error, Result};
 
 pub(crate) struct LexicalEngine {
@@ -56,16 +50,19 @@ impl LexicalEngine {
         // Parsing the vocabulary takes about as long as packing the weights, so they overlap.
         let (vocabulary, encoder) = std::thread::scope(|scope| {
             let vocabulary = scope.spawn(|| -> Result<_> {
-                let subwords = Subwords::new(
-                    container.bytes(file::TOKENIZER)?,
-                    settings.encoder.positions,
-                );
+                let subwords =
+                    Subwords::new(container.bytes(TOKENIZER)?, settings.encoder.positions);
                 Ok((
                     subwords.map_err(|cause| container.damaged(cause))?,
                     settings.read_heads(container)?,
                 ))
             });
-            let encoder = Encoder::load(container, &settings, progress);
+            let encoder = Encoder::load(
+                container,
+                &settings.of_encoder(),
+                settings.network().towers,
+                progress,
+            );
             (vocabulary.join(), encoder)
         });
         let (subwords, heads) =

@@ -5,7 +5,7 @@
 use rolecall_nn::{Matrix, Tensor, multiply};
 
 use super::architecture::{Layout, RowGradients, Rows};
-use super::vector::add_scaled;
+use crate::vector::add_scaled;
 
 /// Words `start..=end`, linked to `predicate`.
 #[derive(Clone, Copy, Debug)]

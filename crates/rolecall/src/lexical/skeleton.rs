@@ -7,7 +7,7 @@ use rolecall_chart::{Gradients, Scores, cell, cell_count};
 use rolecall_nn::{Matrix, multiply};
 
 use super::architecture::{Factors, Layout, RowGradients, Rows, Slot};
-use super::vector::{add_product, reset};
+use crate::vector::{add_product, reset};
 
 /// Spans in one matrix product: few enough that their boundary products stay in the cache.
 const BLOCK_CELLS: usize = 384;

@@ -10,7 +10,7 @@ use super::{InputFormat, ReadOptions};
 pub(super) fn format(path: &Path, head: &str, options: &ReadOptions) -> InputFormat {
     let about_columns =
         options.keys.text.is_some() || options.delimiter.is_some() || options.no_header;
-    match super::extension(path).as_str() {
+    match crate::file::extension(path).as_str() {
         "jsonl" | "ndjson" | "json" => InputFormat::Jsonl,
         _ if is_json(head) => InputFormat::Jsonl,
         "csv" | "tsv" => InputFormat::Csv,

@@ -20,7 +20,7 @@ use std::path::Path;
 
 use rolecall_corpus::Format;
 
-use crate::labeler::json_input::{self, JsonKeys};
+use crate::input::json::{self as json_input, JsonKeys};
 use crate::{Error, Input, Result};
 use source::Source;
 
@@ -105,18 +105,4 @@ pub fn read_inputs(
 
 fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::Input(format!("{}: {cause}", path.display()))
-}
-
-/// A file's extension in lower case, looking through `.gz`.
-pub(crate) fn extension(path: &Path) -> String {
-    let name = path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    let extension = name
-        .trim_end_matches(".gz")
-        .rsplit_once('.')
-        .map(|(_, extension)| extension);
-    extension.unwrap_or_default().to_owned()
 }

@@ -4,8 +4,8 @@ use std::io;
 
 use super::source::{Passage, Source};
 use crate::Input;
-use crate::labeler::input::Content;
-use crate::limits::{MAX_RECORD_BYTES, record_too_large};
+use crate::input::Content;
+use crate::input::limits::{MAX_RECORD_BYTES, record_too_large};
 
 pub(super) fn lines(source: Source) -> impl Iterator<Item = io::Result<Input>> {
     source.map(|line| Ok(input(line?, Content::Text)))

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::io;
 
 use super::source::{Passage, Source};
-use crate::limits::MAX_RECORD_BYTES;
+use crate::input::limits::MAX_RECORD_BYTES;
 
 /// More columns than a spreadsheet holds.
 const MAX_CELLS: usize = 20_000;

@@ -71,7 +71,7 @@ impl Source {
         let enough = |head: &[u8]| {
             options.format.is_some() || head.split_inclusive(|&b| b == b'\n').any(tells)
         };
-        let (head, input) = bytes::open(input, &super::extension(path), live, encoding)
+        let (head, input) = bytes::open(input, &crate::file::extension(path), live, encoding)
             .and_then(|input| bytes::peek(input, live, enough))
             .map_err(Error::io(path))?;
         let head = String::from_utf8_lossy(&head)

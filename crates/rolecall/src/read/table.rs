@@ -7,9 +7,9 @@ use super::header::{self, Header};
 use super::rows::{Row, Rows};
 use super::source::Source;
 use super::{ReadOptions, refusal};
-use crate::labeler::input::Content;
-use crate::labeler::json_input;
-use crate::limits::record_too_large;
+use crate::input::Content;
+use crate::input::json as json_input;
+use crate::input::limits::record_too_large;
 use crate::{Error, Input, Problem, Result};
 
 pub(super) struct Table {

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::Options;
-use crate::labeler::{fake, prepare};
-use crate::limits::MAX_RECORD_BYTES;
+use crate::input::limits::MAX_RECORD_BYTES;
+use crate::input::prepare;
+use crate::labeler::fake;
 
 /// Gives one byte at a time, as a slow pipe might.
 struct Trickle(Cursor<Vec<u8>>);

@@ -1,12 +1,10 @@
-//! Between records and the sentences of the corpus formats.
+//! Records as the sentences of the corpus formats.
 
 use rolecall_corpus::score::SpanDetail;
-use rolecall_corpus::{self as corpus, Span, UNKNOWN_TAG, heads};
+use rolecall_corpus::{self as corpus, Span, UNKNOWN_TAG};
 
 use super::{Argument, Frame, Record, Sentence};
-use crate::engine::{FoundArgument, FoundFrame};
-use crate::labeler::prepare;
-use crate::{Input, Options, PredicateKind};
+use crate::PredicateKind;
 
 /// A record's sentences with their frames, in the order of their predicates; none for an error.
 pub fn to_corpus(record: &Record) -> Vec<corpus::Sentence> {
@@ -115,65 +113,5 @@ pub(super) fn note_kind(sentence: &mut corpus::Sentence, predicate: usize, kind:
             _ => "VB",
         }
         .into();
-    }
-}
-
-/// The record of an annotated sentence, whose id is `position`. Every confidence is 1, and heads
-/// come from the sentence's tree, or are a span's last word when it has none.
-pub fn from_corpus(sentence: &corpus::Sentence, position: u64) -> Record {
-    let input = Input::from_corpus(sentence.clone(), false).or_position(position);
-    let (mut record, _) = prepare::record(input, &Options::default());
-    let located = record
-        .outcome
-        .as_mut()
-        .ok()
-        .and_then(|document| document.sentences.first_mut());
-    if let Some(located) = located {
-        let governors = heads::content_heads(sentence).unwrap_or_default();
-        let frames = sentence
-            .frames
-            .iter()
-            .map(|frame| found_frame(sentence, frame, &governors));
-        located.frames = frames
-            .map(|found| Frame::locate(found, &located.tokens, 0))
-            .collect();
-        if let Some(origin) = &mut located.origin {
-            origin.partial = sentence.partial;
-        }
-    }
-    record
-}
-
-fn found_frame(
-    sentence: &corpus::Sentence,
-    frame: &corpus::Frame,
-    governors: &[Option<usize>],
-) -> FoundFrame {
-    let (pieces, arguments): (Vec<_>, Vec<_>) = frame.spans.iter().partition(|s| s.is_predicate());
-    let words = pieces.into_iter().flat_map(|span| span.start..span.end);
-    let argument = |span: &Span| FoundArgument {
-        role: span.role.clone(),
-        words: span.start..span.end,
-        head: heads::span_head(governors, span.start, span.end),
-        confidence: 1.0,
-    };
-    let (stem, _) = frame.stem_and_sense();
-    FoundFrame {
-        predicate: frame.predicate,
-        particles: words.filter(|&word| word != frame.predicate).collect(),
-        lemma: if stem.is_empty() {
-            &frame.frame_file
-        } else {
-            stem
-        }
-        .into(),
-        roleset: frame.roleset.clone(),
-        kind: PredicateKind::of(
-            &frame.roleset,
-            sentence.tag(frame.predicate).unwrap_or_default(),
-        ),
-        confidence: 1.0,
-        arguments: arguments.into_iter().map(argument).collect(),
-        explanation: None,
     }
 }

@@ -6,6 +6,7 @@ mod document;
 mod excerpt;
 mod frame;
 pub(crate) mod glossary;
+pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
 

@@ -2,8 +2,9 @@ use proptest::prelude::*;
 use rolecall_corpus::{self as corpus, Span};
 use serde_json::{Value, json};
 
-use super::corpus::{from_corpus, predicate_spans, to_corpus};
+use super::corpus::{predicate_spans, to_corpus};
 use super::corrected;
+use crate::input::annotated::from_corpus;
 use crate::labeler::fake;
 use crate::write::OutputFormat;
 use crate::{Input, Labeler, Options};

@@ -31,7 +31,7 @@ pub enum OutputFormat {
 impl OutputFormat {
     /// The format that a name such as `roles.csv.gz` stands for.
     pub fn from_file_name(path: &Path) -> Option<Self> {
-        match crate::read::extension(path).as_str() {
+        match crate::file::extension(path).as_str() {
             "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
             "csv" => Some(Self::Csv),
             "html" | "htm" => Some(Self::Html),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::examples::Examples;
 use super::linear::Linear;
 use crate::constituent::features::Key;
-use crate::lexical::vector::cross_entropy;
+use crate::vector::cross_entropy;
 
 /// A label's gradient under this is not applied, which spares most of the work.
 const NEGLIGIBLE: f32 = 1e-3;

@@ -11,11 +11,11 @@ pub use logistic::Regression;
 use neighbours::Neighbours;
 use serde::{Deserialize, Serialize};
 
-use super::explanation::{Feature, Neighbour};
 use super::features::{Attribute, Templates, Values};
 use crate::Result;
-use crate::lexical::vector::softmax;
-use crate::model::container::{Container, ContainerWriter};
+use crate::engine::{Feature, Neighbour};
+use crate::store::container::{Container, ContainerWriter};
+use crate::vector::softmax;
 
 /// How many features or neighbours an explanation lists.
 const SHOWN: usize = 5;

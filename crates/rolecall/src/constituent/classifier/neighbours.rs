@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::SHOWN;
 use super::examples::Examples;
-use crate::constituent::explanation::Neighbour;
 use crate::constituent::features::Key;
+use crate::engine::Neighbour;
 
 #[derive(Serialize, Deserialize)]
 struct Instance {

@@ -6,7 +6,7 @@ use super::{ABSENT, Attribute as A, MAX_LISTED, Values};
 use crate::constituent::lexicon::Profile;
 use crate::constituent::normalize::{Clause, auxiliary, phrase_type};
 use crate::constituent::syntax::Syntax;
-use crate::lexical::senses::lemma;
+use crate::senses::lemma;
 
 /// A predicate with its roleset, ready to meet its candidates.
 pub(in crate::constituent) struct Predicate<'a> {

@@ -4,7 +4,7 @@
 use rolecall_nn::{Weights, multiply};
 
 use super::network::{LABEL, Network, Part, TAG, push_fenceposts, rectify, rows, width_bucket};
-use crate::lexical::vector::{add_scaled, cross_entropy, logistic_loss, reset};
+use crate::vector::{add_scaled, cross_entropy, logistic_loss, reset};
 
 pub(super) struct Example {
     /// A row for each word.

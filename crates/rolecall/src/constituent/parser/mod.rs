@@ -1,11 +1,9 @@
 //! A tagger and a CKY parser over the word states of a frozen lexical model.
 
-mod encoder;
 mod gradient;
 mod network;
 mod training;
 
-pub(super) use encoder::FrozenEncoder;
 use network::{LABEL, Network, Sizes, TAG, push_fenceposts, rectify};
 use rolecall_chart::Cky;
 use rolecall_corpus::tree::{Builder, TOP, Tree, TreeError};
@@ -15,9 +13,12 @@ pub use training::ParserRecipe;
 pub(super) use training::train;
 
 use super::training::corpus::Parsed;
-use crate::lexical::vector::argmax;
-use crate::model::container::{Container, ContainerWriter};
+use crate::encoder::FrozenEncoder;
+use crate::store::container::{Container, ContainerWriter};
+use crate::vector::argmax;
 use crate::{Error, Result};
+
+const BATCH_SENTENCES: usize = 24;
 
 const ENTRY: &str = "parser";
 
@@ -86,7 +87,7 @@ impl Parser {
 
     pub fn parse_corpus(&self, encoder: &FrozenEncoder, corpus: &[Parsed]) -> Result<Vec<Tree>> {
         let mut trees = Vec::new();
-        for batch in corpus.chunks(encoder::BATCH_SENTENCES) {
+        for batch in corpus.chunks(BATCH_SENTENCES) {
             let words = Vec::from_iter(
                 batch
                     .iter()

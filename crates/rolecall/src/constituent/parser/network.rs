@@ -9,7 +9,7 @@ use std::ops::Range;
 use rolecall_nn::{Matrix, Tensor, Weights, multiply};
 use serde::{Deserialize, Serialize};
 
-use crate::lexical::vector::{add_scaled, reset};
+use crate::vector::{add_scaled, reset};
 
 /// Spans wider than this share a bias.
 const WIDTHS: usize = 32;

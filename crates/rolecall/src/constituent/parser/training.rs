@@ -4,12 +4,13 @@ use rolecall_corpus::tree::Tree;
 use rolecall_nn::{Tensor, Update, Weights, adamw};
 use serde::{Deserialize, Serialize};
 
-use super::encoder::{BATCH_SENTENCES, FrozenEncoder};
+use super::BATCH_SENTENCES;
 use super::gradient::{Example, Pass};
 use super::network::{Network, Sizes};
 use super::{Parser, Settings, UNARY};
 use crate::constituent::training::Report;
 use crate::constituent::training::corpus::Parsed;
+use crate::encoder::FrozenEncoder;
 use crate::{Error, Result};
 
 /// The share of the steps in which the rate rises. It then falls to 0.

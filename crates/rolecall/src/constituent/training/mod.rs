@@ -18,9 +18,10 @@ pub use tables::tables;
 pub use traces::trace_agreement;
 
 use super::model::Model;
-use super::parser::{self, FrozenEncoder, Parser};
-use crate::model::container::ContainerWriter;
-use crate::model::{self, Card};
+use super::parser::{self, Parser};
+use crate::encoder::FrozenEncoder;
+use crate::store::container::ContainerWriter;
+use crate::store::{self, Card};
 use crate::{Error, Result};
 
 /// Receives a line about each finished step.
@@ -109,7 +110,7 @@ pub fn train(recipe: &Recipe, output: &Path, report: Report) -> Result<Card> {
 }
 
 fn read_model(name: &str) -> Result<(Model, Option<Parser>)> {
-    let file = model::open(Some(name))?;
+    let file = store::open(Some(name))?;
     if file.json::<Card>(Card::ENTRY)?.kind != "constituent" {
         return Err(Error::Model(format!("{name}: not a constituent model")));
     }

@@ -85,12 +85,12 @@ impl Default for Recipe {
 impl Recipe {
     /// Paths in the file count from the working directory.
     pub fn read(path: &Path) -> Result<Self> {
-        crate::training::recipe::read_toml(path)
+        crate::file::read_toml(path)
     }
 
     /// Whether a recipe file names this engine. One that cannot be read does not.
     pub fn is_in(path: &Path) -> bool {
-        let table = crate::training::recipe::read_toml::<toml::Table>(path);
+        let table = crate::file::read_toml::<toml::Table>(path);
         table.is_ok_and(|table| {
             table.get("engine").and_then(toml::Value::as_str) == Some("constituent")
         })

@@ -5,12 +5,12 @@
 mod drawing;
 mod frame;
 mod markup;
-mod stored;
 mod tree;
 
 use markup::{Text, put};
 
 use crate::Record;
+use crate::record::stored;
 
 /// The style sheet for [`html_record`]. It suits light and dark pages, and styles nothing else.
 pub const HTML_STYLE: &str = include_str!("records.css");

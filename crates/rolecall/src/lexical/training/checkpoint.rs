@@ -1,0 +1,193 @@
+//! The state of a run, from which it continues exactly.
+
+use std::path::{Path, PathBuf};
+
+use rolecall_corpus::Sentence;
+use rolecall_nn::Weights;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::learner::Learner;
+use super::recipe::Recipe;
+use crate::store::container::{Container, ContainerWriter, hex};
+use crate::store::{Card, lasting_name};
+use crate::{Error, Result};
+
+/// `MODEL.checkpoint`
+pub(super) fn path_beside(model: &Path) -> PathBuf {
+    let mut name = model.as_os_str().to_owned();
+    name.push(".checkpoint");
+    name.into()
+}
+
+/// The model to load for `init` when the run at `checkpoint` goes on. An upgrade may since have
+/// given a built-in name to a newer model, whose labels the checkpoint would not fit.
+pub(super) fn original_parent(checkpoint: &Path, init: &str) -> Result<String> {
+    if lasting_name(init) == init {
+        return Ok(init.to_owned());
+    }
+    let container = Container::open(checkpoint)?;
+    let card: Card = container.json(Card::ENTRY)?;
+    let recipe: Recipe = toml::from_str(&card.recipe).map_err(|cause| container.damaged(cause))?;
+    let parent = recipe.init.map(|name| container.referent(name));
+    let is_of_line = |name: &String| name.rsplit_once('-').is_some_and(|(line, _)| line == init);
+    Ok(parent.filter(is_of_line).unwrap_or_else(|| init.to_owned()))
+}
+
+/// What must not change between a run and its continuation. Files may move.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Identity {
+    recipe: Recipe,
+    /// SHA-256 of the training sentences' words and frames.
+    data: String,
+}
+
+impl Identity {
+    pub fn new<'a>(recipe: &Recipe, sentences: impl Iterator<Item = &'a Sentence>) -> Self {
+        let mut hasher = Sha256::new();
+        for sentence in sentences {
+            hasher.update(sentence.words.join(" "));
+            for frame in &sentence.frames {
+                hasher.update(format!("\n{} {}", frame.predicate, frame.roleset));
+                frame.spans.iter().for_each(|span| {
+                    hasher.update(format!(" {} {} {}", span.role, span.start, span.end))
+                });
+            }
+        }
+        let Recipe {
+            seed,
+            decode,
+            mut train,
+            model,
+            loss,
+            optimizer,
+            ..
+        } = recipe.clone();
+        train.iter_mut().for_each(|corpus| corpus.path.clear());
+        let recipe = Recipe {
+            seed,
+            decode,
+            train,
+            model,
+            loss,
+            optimizer,
+            ..Recipe::default()
+        };
+        Self {
+            recipe,
+            data: hex(&hasher.finalize()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Position {
+    pub steps_done: usize,
+    pub best_f1: f64,
+    /// Epochs in `Progress::mean`.
+    pub averaged: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Progress {
+    pub position: Position,
+    /// The trained tensors at the best dev score; empty before the first epoch ends.
+    pub best: Weights,
+    /// Their mean over the last epochs.
+    pub mean: Weights,
+}
+
+impl Progress {
+    pub fn save(
+        &self,
+        path: &Path,
+        identity: &Identity,
+        card: &Card,
+        learner: &mut Learner,
+    ) -> Result<()> {
+        let (trained, moments) = (learner.trained()?, learner.moments()?);
+        let mut writer = ContainerWriter::default();
+        writer.json(
+            Card::ENTRY,
+            &Card {
+                kind: "checkpoint".to_owned(),
+                ..card.clone()
+            },
+        )?;
+        writer.json("identity", identity)?;
+        writer.json("position", &self.position)?;
+        writer.weights("trained.", &trained);
+        writer.weights("moments.", &moments);
+        writer.weights("best.", &self.best);
+        writer.weights("mean.", &self.mean);
+        writer.save(path)
+    }
+
+    /// Also puts the learner back in its state.
+    pub fn load(path: &Path, identity: &Identity, learner: &mut Learner) -> Result<Self> {
+        let container = Container::open(path)?;
+        let saved: Identity = container.json("identity")?;
+        if saved != *identity {
+            let changed = if saved.data == identity.data {
+                "recipe"
+            } else {
+                "training data"
+            };
+            return Err(Error::Model(format!(
+                "{}: the {changed} has changed since this checkpoint; restore it, or train without --resume",
+                path.display()
+            )));
+        }
+        let damaged = |cause| container.damaged(cause);
+        learner
+            .set_trained(container.weights("trained.")?)
+            .map_err(damaged)?;
+        learner
+            .set_moments(container.weights("moments.")?)
+            .map_err(damaged)?;
+        Ok(Self {
+            position: container.json("position")?,
+            best: container.weights("best.")?,
+            mean: container.weights("mean.")?,
+        })
+    }
+
+    pub fn add_to_mean(&mut self, weights: Weights) {
+        self.position.averaged += 1;
+        if self.mean.is_empty() {
+            self.mean = weights;
+            return;
+        }
+        let share = 1.0 / self.position.averaged as f32;
+        for (mean, tensor) in self.mean.values_mut().zip(weights.values()) {
+            mean.values
+                .iter_mut()
+                .zip(&tensor.values)
+                .for_each(|(mean, value)| *mean += (value - *mean) * share);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parent(format: u8, saved: &str, given: &str) -> String {
+        let mut card = Card::new("checkpoint");
+        card.recipe = format!("init = {saved:?}");
+        let mut writer = ContainerWriter::default();
+        writer.json(Card::ENTRY, &card).unwrap();
+        let mut bytes = writer.finish().unwrap();
+        bytes[8] = format;
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        original_parent(file.path(), given).unwrap()
+    }
+
+    #[test]
+    fn a_run_goes_on_from_the_built_in_model_that_it_began_with() {
+        assert_eq!(parent(1, "embedded", "embedded"), "embedded-1");
+        assert_eq!(parent(2, "embedded-2", "embedded"), "embedded-2");
+        assert_eq!(parent(2, "old/a.rolecall", "a.rolecall"), "a.rolecall");
+    }
+}

@@ -1,0 +1,257 @@
+//! Everything that decides a training run. docs/training.md explains each key.
+
+use std::fmt::Display;
+use std::ops::RangeBounds;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::file::read_toml;
+use crate::lexical::Architecture;
+use crate::{Decode, Error, Result};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recipe {
+    pub name: String,
+    /// A hub name or a folder.
+    pub encoder: Option<String>,
+    /// A model to go on from, in place of `encoder` and `[model]`.
+    pub init: Option<String>,
+    pub seed: u64,
+    /// The first picks the best epoch; all of them fit the confidences.
+    pub dev: Vec<PathBuf>,
+    /// PropBank's frame files, for rolesets that the corpora lack.
+    pub frames: Option<PathBuf>,
+    /// How dev data is decoded.
+    pub decode: Decode,
+    pub credits: Vec<String>,
+    pub train: Vec<Corpus>,
+    pub model: Architecture,
+    pub loss: Loss,
+    pub optimizer: Optimizer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Corpus {
+    pub path: PathBuf,
+    /// How often each sentence is seen in an epoch, on average.
+    pub weight: f32,
+    /// The weight in the last epoch, reached in even steps.
+    pub final_weight: Option<f32>,
+    /// Unmarked words may be predicates, whatever the file says.
+    pub partial: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Loss {
+    /// Score the root link and normalise over all roots, as equation 9 does.
+    pub all_roots: bool,
+    /// Where there is a parse, fix each argument's head to its content head.
+    pub guide_heads: bool,
+    /// Weight of predicting tags, governors and constituents as an extra task.
+    pub syntax: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Optimizer {
+    pub epochs: usize,
+    /// Shortens the run, and its schedule with it.
+    pub max_steps: Option<usize>,
+    pub batch_words: Option<usize>,
+    /// Longer training sentences are left out.
+    pub max_words: usize,
+    pub encoder_rate: Option<f32>,
+    pub head_rate: Option<f32>,
+    pub layer_decay: f32,
+    /// Share of the steps over which the rates rise; they then fall to zero.
+    pub warmup: f32,
+    pub weight_decay: f32,
+    /// Largest norm of the gradient of the loss per word.
+    pub clip: f32,
+    pub encoder_dropout: f32,
+    pub head_dropout: f32,
+    /// Share of subwords that are masked.
+    pub word_dropout: f32,
+    pub train_word_embeddings: bool,
+    /// Above 0, train low-rank adapters and leave the encoder out of the model file.
+    pub adapter_rank: usize,
+    /// With adapters, run the frozen encoder in int8: faster steps, slightly noisy gradients.
+    pub int8_base: bool,
+    /// Also try the mean of the weights after this many last epochs.
+    pub average_last: usize,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            encoder: None,
+            init: None,
+            seed: 1,
+            dev: Vec::new(),
+            frames: None,
+            decode: Decode::Marginal,
+            credits: Vec::new(),
+            train: Vec::new(),
+            model: Architecture::default(),
+            loss: Loss::default(),
+            optimizer: Optimizer::default(),
+        }
+    }
+}
+
+impl Default for Corpus {
+    fn default() -> Self {
+        Self {
+            path: PathBuf::new(),
+            weight: 1.0,
+            final_weight: None,
+            partial: false,
+        }
+    }
+}
+
+impl Default for Loss {
+    fn default() -> Self {
+        Self {
+            all_roots: false,
+            guide_heads: true,
+            syntax: 0.0,
+        }
+    }
+}
+
+impl Default for Optimizer {
+    fn default() -> Self {
+        Self {
+            epochs: 6,
+            max_steps: None,
+            batch_words: None,
+            max_words: 128,
+            encoder_rate: None,
+            head_rate: None,
+            layer_decay: 1.0,
+            warmup: 0.1,
+            weight_decay: 0.01,
+            clip: 2.0,
+            encoder_dropout: 0.1,
+            head_dropout: 0.1,
+            word_dropout: 0.0,
+            train_word_embeddings: false,
+            adapter_rank: 0,
+            int8_base: false,
+            average_last: 0,
+        }
+    }
+}
+
+impl Recipe {
+    pub fn read(path: &Path) -> Result<Self> {
+        read_toml(path)
+    }
+
+    pub(crate) fn to_toml(&self) -> String {
+        toml::to_string(self).unwrap_or_default()
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let faults = [
+            (
+                self.train.is_empty(),
+                "no training data: give --train FILE, or [[train]] in a recipe",
+            ),
+            (
+                self.dev.is_empty(),
+                "no dev data: give --dev FILE, or `dev` in a recipe",
+            ),
+            (
+                self.encoder.is_none() && self.init.is_none(),
+                "nothing to start from: give --encoder HUB_ID|DIR or --init MODEL",
+            ),
+            (
+                self.encoder.is_some() && self.init.is_some(),
+                "give an encoder or a model to start from, not both",
+            ),
+            (self.seed > i64::MAX as u64, "the seed must be below 2^63"),
+        ];
+        match faults.into_iter().find(|(found, _)| *found) {
+            Some((_, message)) => Err(Error::Options(message.to_owned())),
+            None => (self.check_ranges().and_then(|()| self.model.check())).map_err(Error::Options),
+        }
+    }
+
+    fn check_ranges(&self) -> std::result::Result<(), String> {
+        let it = &self.optimizer;
+        for (key, count) in [
+            ("max_words", Some(it.max_words)),
+            ("batch_words", it.batch_words),
+            ("max_steps", it.max_steps),
+        ] {
+            require(key, count.unwrap_or(1), 1.., "at least 1")?;
+        }
+        require("epochs", it.epochs, 1..=100_000, "from 1 to 100000")?;
+        require("adapter_rank", it.adapter_rank, ..=4096, "at most 4096")?;
+        require("clip", it.clip, f32::MIN_POSITIVE.., "above 0")?;
+        for (key, share) in [
+            ("warmup", it.warmup),
+            ("encoder_dropout", it.encoder_dropout),
+            ("head_dropout", it.head_dropout),
+            ("word_dropout", it.word_dropout),
+        ] {
+            require(key, share, 0.0..1.0, "from 0 to below 1")?;
+        }
+        let amounts = [
+            ("weight_decay", Some(it.weight_decay)),
+            ("layer_decay", Some(it.layer_decay)),
+            ("syntax", Some(self.loss.syntax)),
+            ("encoder_rate", it.encoder_rate),
+            ("head_rate", it.head_rate),
+        ];
+        let weights = self.train.iter().flat_map(|corpus| {
+            [
+                ("weight", Some(corpus.weight)),
+                ("final_weight", corpus.final_weight),
+            ]
+        });
+        amounts
+            .into_iter()
+            .chain(weights)
+            .try_for_each(|(key, amount)| {
+                require(key, amount.unwrap_or(0.0), 0.0..=1000.0, "from 0 to 1000")
+            })
+    }
+
+    /// Fills in what the recipe leaves open. A trained model, or a wide encoder, needs smaller steps.
+    pub(crate) fn settle(&mut self, hidden: usize) {
+        let adapting = self.init.is_some();
+        let it = &mut self.optimizer;
+        let from_scratch = if hidden <= 512 || it.adapter_rank > 0 {
+            2e-4
+        } else {
+            5e-5
+        };
+        it.encoder_rate.get_or_insert(if adapting {
+            from_scratch / 4.0
+        } else {
+            from_scratch
+        });
+        it.head_rate
+            .get_or_insert(if adapting { 5e-4 } else { 1e-3 });
+        it.batch_words
+            .get_or_insert(if adapting { 150 } else { 500 });
+    }
+}
+
+fn require<T: PartialOrd + Display>(
+    key: &str,
+    value: T,
+    range: impl RangeBounds<T>,
+    in_words: &str,
+) -> std::result::Result<(), String> {
+    (range.contains(&value).then_some(()))
+        .ok_or_else(|| format!("`{key}` must be {in_words}, not {value}"))
+}

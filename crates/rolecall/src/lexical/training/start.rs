@@ -1,0 +1,102 @@
+//! The model that a run starts from: a pretrained encoder, or a trained model.
+
+use rolecall_nn::Pretrained;
+
+use super::dither::dither;
+use super::recipe::Recipe;
+use crate::encoder::file::Base;
+use crate::lexical::calibration::Calibration;
+use crate::lexical::file::{LexicalModel, Settings};
+use crate::lexical::heads::Heads;
+use crate::store::hub::{self, DownloadProgress, Hub};
+use crate::store::{self, Card};
+use crate::{Error, Result};
+
+/// Also brings the recipe in line with the model, and fills in its open values.
+pub(super) fn starting_model(
+    recipe: &mut Recipe,
+    progress: DownloadProgress,
+) -> Result<(LexicalModel, Card)> {
+    let mut card = Card::new("lexical");
+    let model = match recipe.init.clone() {
+        Some(name) => from_model(&name, recipe, &mut card, progress)?,
+        None => {
+            card.encoder = recipe.encoder.clone().unwrap_or_default();
+            from_encoder(&card.encoder, recipe, progress)?
+        }
+    };
+    recipe.settle(model.settings.encoder.hidden);
+    card.name.clone_from(&recipe.name);
+    for credit in &recipe.credits {
+        if !card.credits.contains(credit) {
+            card.credits.push(credit.clone());
+        }
+    }
+    card.recipe = recipe.to_toml();
+    Ok((model, card))
+}
+
+fn from_encoder(name: &str, recipe: &Recipe, progress: DownloadProgress) -> Result<LexicalModel> {
+    let folder = Hub::from_environment().fetch(name, None, progress)?;
+    let Pretrained { config, weights } = Pretrained::read(&folder)?;
+    let base = match recipe.optimizer.adapter_rank {
+        0 => None,
+        _ => Some(Base {
+            name: name.to_owned(),
+            checksum: hub::weights_checksum(&folder)?,
+        }),
+    };
+    let path = folder.join(hub::TOKENIZER);
+    let tokenizer = std::fs::read(&path).map_err(Error::io(&path))?;
+    // Written again without its indentation, which is a third of some files.
+    let tokenizer = serde_json::from_slice::<serde_json::Value>(&tokenizer)
+        .map_err(|error| Error::Model(format!("{}: {error}", path.display())))?
+        .to_string();
+    Ok(LexicalModel {
+        settings: Settings {
+            encoder: config,
+            architecture: recipe.model.clone(),
+            base,
+            calibration: Calibration::default(),
+        },
+        tokenizer: tokenizer.into_bytes(),
+        heads: Heads::empty(&recipe.model),
+        weights,
+    })
+}
+
+fn from_model(
+    name: &str,
+    recipe: &mut Recipe,
+    card: &mut Card,
+    progress: DownloadProgress,
+) -> Result<LexicalModel> {
+    let container = store::open(Some(name))?;
+    let parent: Card = container.json(Card::ENTRY)?;
+    if parent.kind != card.kind {
+        return Err(Error::Model(format!(
+            "{name}: a {} file; --init needs a lexical model",
+            parent.kind
+        )));
+    }
+    let mut model = LexicalModel::read(&container, progress)?;
+    dither(&mut model.weights, &container, recipe.seed);
+    let adapter = model
+        .weights
+        .iter()
+        .find(|(name, _)| name.ends_with(".adapter_down"));
+    let rank = adapter
+        .and_then(|(_, tensor)| tensor.shape.first().copied())
+        .unwrap_or(0);
+    if ![0, rank].contains(&recipe.optimizer.adapter_rank) {
+        return Err(Error::Options(format!(
+            "{name} has adapters of rank {rank}; leave adapter_rank out of the recipe"
+        )));
+    }
+    recipe.init = Some(store::lasting_name(name).to_owned());
+    recipe.optimizer.adapter_rank = rank;
+    recipe.model = model.settings.architecture.clone();
+    card.encoder = parent.encoder;
+    card.credits = parent.credits;
+    Ok(model)
+}
