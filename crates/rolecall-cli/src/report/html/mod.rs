@@ -6,6 +6,7 @@ mod tables;
 
 use std::fmt::{self, Display, Formatter};
 
+use rolecall::internal::Escaped;
 use rolecall_corpus::Sentence;
 use rolecall_corpus::score::{Breakdown, Bucket};
 
@@ -207,15 +208,5 @@ impl Display for Named<'_> {
             self.0 % COLOURS,
             Escaped(self.1)
         )
-    }
-}
-
-/// Text from a corpus or the command line, made safe for an element or a quoted attribute.
-struct Escaped<'a>(&'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let text = self.0.replace('&', "&amp;").replace('"', "&quot;");
-        f.write_str(&text.replace('<', "&lt;").replace('>', "&gt;"))
     }
 }

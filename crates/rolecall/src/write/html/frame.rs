@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rolecall_corpus::tree::Tree;
 
-use super::markup::{Clipped, Text, put};
+use super::markup::{Clipped, Escaped, put};
 use crate::record::glossary::{describe_modifier, plain_role};
 use crate::{Argument, Frame, Sentence};
 
@@ -63,7 +63,7 @@ pub(super) fn write(html: &mut String, sentence: &Sentence, frame: &Frame, penn:
         frame.confidence()
     );
     if let Some(description) = frame.description() {
-        put!(html, " <i>{}</i>", Text(description));
+        put!(html, " <i>{}</i>", Escaped(description));
     }
     html.push_str("</p>\n");
     let spans = spans(frame);
@@ -109,9 +109,9 @@ fn write_role(html: &mut String, argument: &Argument) {
     if let Some(meaning) = describe_modifier(plain_role(role)) {
         put!(html, " title=\"{meaning}\"");
     }
-    put!(html, "><b>{}</b>", Text(role));
+    put!(html, "><b>{}</b>", Escaped(role));
     if let Some(description) = argument.description() {
-        put!(html, " <i>{}</i>", Text(description));
+        put!(html, " <i>{}</i>", Escaped(description));
     }
     put!(html, "&nbsp;{:.2}</span>", argument.confidence());
 }

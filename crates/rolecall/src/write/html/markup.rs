@@ -3,38 +3,32 @@
 use std::fmt;
 
 /// Displays as its text, in an element or a quoted attribute, whatever that contains.
-pub(super) struct Text<'a>(pub &'a str);
+pub struct Escaped<'a>(pub &'a str);
 
-impl fmt::Display for Text<'_> {
+impl fmt::Display for Escaped<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let mut done = 0;
-        for (at, character) in self.0.char_indices() {
-            let replacement = match character {
-                '&' => "&amp;",
-                '<' => "&lt;",
-                '>' => "&gt;",
-                '"' => "&quot;",
-                '\'' => "&#39;",
-                '\t' | '\n' | '\r' => " ",
-                _ if character.is_control() => "\u{fffd}",
-                _ => continue,
-            };
-            formatter.write_str(&self.0[done..at])?;
-            formatter.write_str(replacement)?;
-            done = at + character.len_utf8();
+        // HTML and XML have no spelling for most control characters.
+        for part in self.0.split_inclusive(char::is_control) {
+            let printable = part.trim_end_matches(char::is_control);
+            formatter.write_str(&html_escape::encode_quoted_attribute(printable))?;
+            formatter.write_str(match &part[printable.len()..] {
+                "" => "",
+                control if control.trim().is_empty() => " ",
+                _ => "\u{fffd}",
+            })?;
         }
-        formatter.write_str(&self.0[done..])
+        Ok(())
     }
 }
 
-/// Like [`Text`], but an ellipsis stands for all after this many characters.
-pub(super) struct Clipped<'a>(pub &'a str, pub usize);
+/// Like [`Escaped`], but an ellipsis stands for all after this many characters.
+pub(crate) struct Clipped<'a>(pub &'a str, pub usize);
 
 impl fmt::Display for Clipped<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.0.char_indices().nth(self.1) {
-            Some((end, _)) => write!(formatter, "{}…", Text(&self.0[..end])),
-            None => Text(self.0).fmt(formatter),
+            Some((end, _)) => write!(formatter, "{}…", Escaped(&self.0[..end])),
+            None => Escaped(self.0).fmt(formatter),
         }
     }
 }
@@ -45,4 +39,4 @@ macro_rules! put {
         let _ = std::fmt::Write::write_fmt($html, format_args!($($format)+));
     }};
 }
-pub(super) use put;
+pub(crate) use put;

@@ -4,10 +4,10 @@
 
 mod drawing;
 mod frame;
-mod markup;
+pub(crate) mod markup;
 mod tree;
 
-use markup::{Text, put};
+use markup::{Escaped, put};
 
 use crate::Record;
 use crate::record::stored;
@@ -41,11 +41,15 @@ pub fn html_record(record: &Record, named: bool) -> String {
     // The last two classes keep notebooks from taking "$5 or $6" for a formula.
     let mut html = String::from("<section class=\"rc-record tex2jax_ignore mathjax_ignore\">\n");
     if named {
-        put!(&mut html, "<p class=\"rc-id\">{}", Text(&record.id_text()));
+        put!(
+            &mut html,
+            "<p class=\"rc-id\">{}",
+            Escaped(&record.id_text())
+        );
         match record.place() {
             (None, _) => {}
-            (Some(source), 0) => put!(&mut html, " · {}", Text(source)),
-            (Some(source), line) => put!(&mut html, " · {}, line {line}", Text(source)),
+            (Some(source), 0) => put!(&mut html, " · {}", Escaped(source)),
+            (Some(source), line) => put!(&mut html, " · {}, line {line}", Escaped(source)),
         }
         html.push_str("</p>\n");
     }
@@ -61,7 +65,7 @@ pub fn html_record(record: &Record, named: bool) -> String {
         }
     }
     for sentence in record.sentences() {
-        let text = Text(sentence.text());
+        let text = Escaped(sentence.text());
         put!(
             &mut html,
             "<article class=\"rc-sentence\">\n<h2 class=\"rc-text\">{text}</h2>\n"
@@ -79,5 +83,5 @@ pub fn html_record(record: &Record, named: bool) -> String {
 }
 
 fn note(html: &mut String, class: &str, text: &str) {
-    put!(html, "<p class=\"rc-note {class}\">{}</p>\n", Text(text));
+    put!(html, "<p class=\"rc-note {class}\">{}</p>\n", Escaped(text));
 }
