@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::input::limits::{MAX_JSON_DEPTH, MAX_RECORD_BYTES, MAX_RECORD_SENTENCES};
-use crate::{Frame, Problem};
+use crate::{Frame, Predicates, Problem};
 
 fn labeler() -> Labeler {
     fake::labeler(Labeler::builder().threads(2)).0
