@@ -85,3 +85,4 @@ pub use input::{Input, Options, Predicates};
 pub use labeler::{Labeler, LabelerBuilder, Stream};
 pub use record::{Argument, Document, Frame, Particle, Problem, Record, Sentence, Token};
 pub use rolecall_corpus::PredicateKind;
+pub use text::Abbreviations;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rolecall::internal::{describe, engine_of};
+use rolecall::internal::{describe, engine_of, read_abbreviations};
 use rolecall::{Decode, EngineKind, Labeler, Options, Predicates};
 use serde::de::DeserializeOwned;
 
@@ -106,6 +106,9 @@ pub struct OptionArgs {
     /// Take each record as one sentence
     #[arg(long)]
     no_split: bool,
+    /// A file of your own abbreviations, one a line, whose periods do not end a sentence
+    #[arg(long, value_name = "FILE")]
+    pub abbreviations: Option<PathBuf>,
     /// Leave the lists of tokens out of JSON records
     #[arg(long)]
     no_tokens: bool,
@@ -129,6 +132,9 @@ impl OptionArgs {
         options.decode = self.decode;
         options.min_confidence = self.min_confidence;
         options.split = !self.no_split;
+        if let Some(path) = &self.abbreviations {
+            options.abbreviations = read_abbreviations(path)?;
+        }
         options.tokens = !self.no_tokens;
         options.max_words = self.max_words;
         options.explain = self.explain;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Decode, Error, PredicateKind, Result};
+use crate::{Abbreviations, Decode, Error, PredicateKind, Result};
 
 /// How to label. Start from the default and set fields:
 ///
@@ -28,6 +28,9 @@ pub struct Options {
     pub min_confidence: f64,
     /// Whether to split a text into sentences, as by default, or take it as one.
     pub split: bool,
+    /// Further words whose period does not end a sentence. The default is none.
+    #[serde(skip_serializing_if = "Abbreviations::is_empty")]
+    pub abbreviations: Abbreviations,
     /// Whether a serialised sentence lists its tokens, as by default.
     pub tokens: bool,
     /// A longer sentence is labelled in pieces, with a warning. The default is 256.
@@ -46,6 +49,7 @@ impl Default for Options {
             decode: Decode::default(),
             min_confidence: 0.0,
             split: true,
+            abbreviations: Abbreviations::default(),
             tokens: true,
             max_words: 256,
             explain: false,

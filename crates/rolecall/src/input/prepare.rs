@@ -72,10 +72,10 @@ fn document(
     let mut origin = None;
     let wanted = |how| if options.split { how } else { Split::Never };
     let (text, segments) = match content {
-        Content::Text(text) => split(text, wanted(Split::Prose))?,
-        Content::Sentence(text) => split(text, Split::Never)?,
+        Content::Text(text) => split(text, wanted(Split::Prose), options)?,
+        Content::Sentence(text) => split(text, Split::Never, options)?,
         Content::Paragraph(text) => {
-            let (text, segments) = split(text, wanted(Split::Wrapped))?;
+            let (text, segments) = split(text, wanted(Split::Wrapped), options)?;
             (text.replace('\n', " "), segments)
         }
         Content::Tokens { tokens, text: None } => join(&tokens),
@@ -105,8 +105,10 @@ fn document(
         return Err(record_too_large());
     }
     let text: Arc<str> = text.into();
-    let mut tokens =
-        Excerpt::each(&text, segments.tokens.into_iter()).map(|excerpt| Token { excerpt });
+    let mut tokens = Excerpt::each(&text, segments.tokens.into_iter()).map(|excerpt| Token {
+        excerpt,
+        spelling: None,
+    });
     let mut start = 0;
     let sentence = |end| {
         let length = end - std::mem::replace(&mut start, end);
@@ -123,10 +125,10 @@ fn document(
     })
 }
 
-fn split(text: String, how: Split) -> Result<(String, Segments), Problem> {
+fn split(text: String, how: Split, options: &Options) -> Result<(String, Segments), Problem> {
     let fits = text.len() <= MAX_RECORD_BYTES;
     let segments = fits
-        .then(|| segment(&text, how, MAX_RECORD_TOKENS))
+        .then(|| segment(&text, how, &options.abbreviations, MAX_RECORD_TOKENS))
         .flatten();
     Ok((text, segments.ok_or_else(record_too_large)?))
 }

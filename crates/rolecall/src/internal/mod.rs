@@ -2,15 +2,17 @@
 
 mod files;
 mod server;
-mod text;
 
 pub use files::*;
 pub use server::*;
-pub use text::*;
 
+pub use crate::file::{Draft, check_writable, write_atomically};
+pub use crate::input::options::Stop;
 pub use crate::labeler::load::{Description, describe};
 pub use crate::labeler::{batch_size, spawn_batch};
+pub use crate::read::plain::read_abbreviations;
 pub use crate::store::Card;
+pub use crate::text::{normalize_word, sentence_starts};
 
 /// Training and measuring the constituent engine.
 pub mod constituent {

@@ -13,7 +13,7 @@ const PIECE_WORDS: usize = 80;
 /// The words that the engine reads for these tokens.
 pub(super) fn words(tokens: &[Token]) -> Vec<&str> {
     fn word(token: &Token) -> &str {
-        let text = token.text();
+        let text = token.word();
         if token.chars().len() <= MAX_TOKEN_CHARS {
             return text;
         }

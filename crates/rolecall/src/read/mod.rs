@@ -8,7 +8,7 @@ pub(crate) mod corpus;
 mod guess;
 mod header;
 mod json;
-mod plain;
+pub(crate) mod plain;
 mod rows;
 mod source;
 mod table;

@@ -1,11 +1,23 @@
 //! The formats without markup: `text`, `lines` and `tokens`.
 
+use std::fs::File;
 use std::io;
+use std::path::Path;
 
+use super::ReadOptions;
 use super::source::{Passage, Source};
-use crate::Input;
 use crate::input::Content;
 use crate::input::limits::{MAX_RECORD_BYTES, record_too_large};
+use crate::{Abbreviations, Error, Input, Result};
+
+/// Reads one abbreviation a line. A line that starts with `#` is a comment.
+pub fn read_abbreviations(path: &Path) -> Result<Abbreviations> {
+    let file = File::open(path).map_err(Error::io(path))?;
+    Source::open(Box::new(file), path, false, &ReadOptions::default())?
+        .map(|line| line.map(|line| line.text).map_err(Error::io(path)))
+        .filter(|line| !matches!(line, Ok(line) if line.trim_start().starts_with('#')))
+        .collect()
+}
 
 pub(super) fn lines(source: Source) -> impl Iterator<Item = io::Result<Input>> {
     source.map(|line| Ok(input(line?, Content::Text)))

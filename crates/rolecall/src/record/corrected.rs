@@ -200,7 +200,7 @@ fn word(token: Token, text: &[char]) -> Result<Word, String> {
 /// The words of a sentence that was written without its tokens.
 fn tokenize(text: &[char], chars: Range<usize>) -> Result<Vec<Word>, String> {
     let sentence: std::sync::Arc<str> = slice(text, &chars)?.into();
-    let tokens = segment(&sentence, Split::Never, usize::MAX)
+    let tokens = segment(&sentence, Split::Never, &Default::default(), usize::MAX)
         .unwrap_or_default()
         .tokens;
     let word = |token: super::Excerpt| {

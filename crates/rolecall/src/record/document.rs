@@ -119,8 +119,22 @@ impl Serialize for Sentence {
 #[serde(transparent)]
 pub struct Token {
     pub(crate) excerpt: Excerpt,
+    /// The word as a reader sees it, where that is not how it is written.
+    #[serde(skip)]
+    pub(crate) spelling: Option<Box<str>>,
 }
 
 impl Token {
+    /// A token of a stored record.
+    pub(crate) fn stored(excerpt: Excerpt) -> Self {
+        let spelling = None;
+        Self { excerpt, spelling }
+    }
+
     excerpt_accessors!(excerpt);
+
+    /// What the model reads: the text without its markup, or a hyphen at the end of a line.
+    pub(crate) fn word(&self) -> &str {
+        self.spelling.as_deref().unwrap_or(self.text())
+    }
 }

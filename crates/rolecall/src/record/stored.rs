@@ -79,7 +79,7 @@ pub(crate) fn record(json: &str) -> Option<Record> {
     if !ranges.iter().flat_map(|r| [r.start, r.end]).is_sorted() {
         return None;
     }
-    let mut tokens = Excerpt::each(&text, ranges.into_iter()).map(|excerpt| Token { excerpt });
+    let mut tokens = Excerpt::each(&text, ranges.into_iter()).map(Token::stored);
     let sentence = |stored: StoredSentence| {
         let own = Vec::from_iter(tokens.by_ref().take(stored.tokens.len()));
         let mut sentence = (!own.is_empty()).then(|| Sentence::new(own))?;

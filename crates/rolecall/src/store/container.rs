@@ -4,7 +4,6 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
@@ -124,7 +123,7 @@ impl<'a> ContainerWriter<'a> {
     pub fn save(&self, path: &Path) -> Result<()> {
         let pieces = self.pieces()?;
         write_atomically(path, |file| {
-            (pieces.iter().try_for_each(|piece| file.write_all(piece))).map_err(Error::io(path))
+            pieces.iter().try_for_each(|piece| file.write_all(piece))
         })
     }
 }

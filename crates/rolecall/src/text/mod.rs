@@ -4,6 +4,7 @@
 //! to abbreviations and where sentences end. Both take linear time, and only ever point into the
 //! text. Neither uses a regular expression, whose compilation would dominate a cold start.
 
+mod abbreviations;
 mod lexicon;
 mod normalize;
 mod sentences;
@@ -15,6 +16,7 @@ mod words;
 
 use std::ops::Range;
 
+pub use abbreviations::Abbreviations;
 pub use normalize::normalize_word;
 
 /// The tokens of a text, grouped into sentences.
@@ -37,9 +39,14 @@ pub(crate) enum Split {
 }
 
 /// Finds the tokens and sentences of a text, or nothing if it has more than `max_tokens`.
-pub(crate) fn segment(text: &str, split: Split, max_tokens: usize) -> Option<Segments> {
+pub(crate) fn segment(
+    text: &str,
+    split: Split,
+    own: &Abbreviations,
+    max_tokens: usize,
+) -> Option<Segments> {
     let tokens = tokenize::tokenize(text, max_tokens)?;
-    let mut segments = sentences::group(text, &tokens, split == Split::Prose);
+    let mut segments = sentences::group(text, &tokens, own, split == Split::Prose);
     if split == Split::Never {
         let inner = segments.sentence_ends.len().saturating_sub(1);
         segments.sentence_ends.drain(..inner);
@@ -49,7 +56,8 @@ pub(crate) fn segment(text: &str, split: Split, max_tokens: usize) -> Option<Seg
 
 /// The offset of each sentence in code points, for callers who have tokens of their own.
 pub fn sentence_starts(text: &str) -> Vec<usize> {
-    let segments = segment(text, Split::Prose, usize::MAX).unwrap_or_default();
+    let segments =
+        segment(text, Split::Prose, &Abbreviations::default(), usize::MAX).unwrap_or_default();
     let (mut first_token, mut byte, mut chars) = (0, 0, 0);
     let start = |end| {
         let start = segments.tokens[std::mem::replace(&mut first_token, end)].start;

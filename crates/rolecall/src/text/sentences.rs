@@ -1,15 +1,20 @@
 //! Decides which periods belong to abbreviations, and where sentences end.
 
-use super::Segments;
 use super::lexicon::{
     ABBREVIATIONS, CAPITALISED_ABBREVIATIONS, EMOTICONS, LEADING_ABBREVIATIONS,
     NUMBERING_ABBREVIATIONS, OPENERS, is_opener_in_any_case,
 };
 use super::normalize::plain_character;
 use super::tokenize::{Gap, RawToken};
+use super::{Abbreviations, Segments};
 
-pub(super) fn group(text: &str, raw: &[RawToken], has_headings: bool) -> Segments {
-    let tokens = Tokens { text, raw };
+pub(super) fn group(
+    text: &str,
+    raw: &[RawToken],
+    own: &Abbreviations,
+    has_headings: bool,
+) -> Segments {
+    let tokens = Tokens { text, raw, own };
     let has_list = (0..raw.len())
         .filter(|&at| tokens.starts_list_item(at))
         .nth(1)
@@ -43,6 +48,7 @@ pub(super) fn group(text: &str, raw: &[RawToken], has_headings: bool) -> Segment
 struct Tokens<'a> {
     text: &'a str,
     raw: &'a [RawToken],
+    own: &'a Abbreviations,
 }
 
 impl Tokens<'_> {
@@ -91,6 +97,7 @@ impl Tokens<'_> {
         }
         let is_letter = |part: &str| part.len() == 1 && part.as_bytes()[0].is_ascii_alphabetic();
         let abbreviated = match word {
+            _ if self.own.contains(word) => true,
             "I" => self.initial(next).is_uppercase(),
             // These close a phrase, so any capital after them starts a sentence.
             "etc" => !self.initial(next).is_uppercase(),

@@ -8,7 +8,7 @@ fn shown(text: &str, split: Split) -> String {
     let Segments {
         tokens,
         sentence_ends,
-    } = segment(text, split, usize::MAX).unwrap();
+    } = segment(text, split, &Abbreviations::default(), usize::MAX).unwrap();
     let mut words = Vec::new();
     for (index, token) in tokens.into_iter().enumerate() {
         words.extend(sentence_ends.contains(&index).then_some("|"));
@@ -157,9 +157,17 @@ fn long_repeats_are_linear() {
         "a.", "a-", "a+", "co-", "1-", ")", "'", ". ", "www.", "a@", "🇫", "\u{301}", ":) ", "\n- ",
     ] {
         let text = unit.repeat(100_000);
-        assert!(segment(&text, Split::Prose, usize::MAX).is_some());
+        assert!(segment(&text, Split::Prose, &Abbreviations::default(), usize::MAX).is_some());
     }
-    assert!(segment(&",;".repeat(100), Split::Prose, 199).is_none());
+    assert!(
+        segment(
+            &",;".repeat(100),
+            Split::Prose,
+            &Abbreviations::default(),
+            199
+        )
+        .is_none()
+    );
 }
 
 proptest! {
@@ -169,7 +177,7 @@ proptest! {
     fn tokens_cover_all_that_is_visible(
         text in "(\\PC|[ \n\r\t\u{0}\u{200b}\u{301}.!?'’\"()@#:/,&*$-]|[aAI19s]|n't|www\\.|http://|Dr|co){0,40}",
     ) {
-        let Segments { tokens, sentence_ends } = segment(&text, Split::Prose, usize::MAX).unwrap();
+        let Segments { tokens, sentence_ends } = segment(&text, Split::Prose, &Abbreviations::default(), usize::MAX).unwrap();
         let is_blank = |gap: &str| gap.chars().all(|c| c.is_whitespace() || is_invisible(plain_character(c)));
         let mut end = 0;
         for token in &tokens {
