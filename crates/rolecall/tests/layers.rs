@@ -16,7 +16,7 @@ const LAYERS: [(&str, &str); 16] = [
     ("senses", "text"),
     ("store", "file"),
     ("encoder", "text store"),
-    ("record", "text engine"),
+    ("record", "text engine senses"),
     ("statement", "text senses record"),
     ("input", "text engine record"),
     ("read", "file record input"),

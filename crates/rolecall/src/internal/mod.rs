@@ -2,9 +2,11 @@
 
 mod files;
 mod server;
+mod statements;
 
 pub use files::*;
 pub use server::*;
+pub use statements::*;
 
 pub use crate::file::{Draft, check_writable, write_atomically};
 pub use crate::input::options::Stop;

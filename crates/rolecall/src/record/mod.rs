@@ -16,6 +16,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
+pub use crate::senses::functions::plain_word;
 pub use document::{Document, Sentence, Token};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use frame::Arcs;

@@ -1,5 +1,6 @@
 //! The rolesets that a word may have, and the features by which they are scored.
 
+pub(crate) mod functions;
 mod inflection;
 pub(crate) mod valency;
 

@@ -1,0 +1,150 @@
+//! Whether an event is affirmed, and by whom: from its own clause and from those that hold it.
+
+use super::Status;
+use super::effect::{self, Effect};
+use super::event::Event;
+use super::key::Core;
+use super::naming::Naming;
+use super::verbs::{ASKING, CONDITIONS, EXCLUSIONS, OPINING, REPORTING};
+use super::words::{Class, Words, is_verbal};
+use crate::senses::functions::{self, ATTRIBUTE};
+
+#[derive(Clone, Default)]
+pub(super) struct Stance {
+    pub status: Status,
+    /// Whether the clauses around it turn its own negation over.
+    pub is_reversed: bool,
+    pub modality: Option<&'static str>,
+    pub reported_by: Option<String>,
+}
+
+impl Stance {
+    /// `outer` is the event that governs `event`, with its stance.
+    pub fn new(
+        words: &Words,
+        event: &Event,
+        outer: Option<(&Event, &Self)>,
+        naming: &Naming,
+    ) -> Self {
+        let (governor, around) = (outer.map(|it| it.0), outer.map(|it| it.1.clone()));
+        let around = around.unwrap_or_default();
+        let is_denied = governor.is_some_and(|it| it.group.negated != around.is_reversed);
+        if governor.is_some_and(|governor| is_attribute(event, governor)) {
+            let is_reversed = is_denied && !event.group.negated;
+            return Self {
+                is_reversed,
+                ..around
+            };
+        }
+        let effect = effect::effect(words, event, governor);
+        let is_opinion = governor.is_some_and(|it| it.is(words, OPINING));
+        let is_quoted = around.status == Status::Reported || around.reported_by.is_some();
+        let (status, is_reversed) = match effect {
+            Effect::Aside if is_quoted => (Status::Reported, false),
+            Effect::Aside => (Status::Asserted, false),
+            Effect::Shares => (around.status, false),
+            Effect::Carries => (around.status, is_denied),
+            Effect::Negates => (around.status, !is_denied),
+            Effect::Reports => (Status::Reported, is_denied && is_opinion),
+            Effect::Denies => (Status::Reported, !is_denied),
+            Effect::Intends => (Status::Intended, is_denied),
+            Effect::Aims => (Status::Intended, false),
+            Effect::Asks => (Status::Question, false),
+        };
+        let reporter = governor.filter(|_| matches!(effect, Effect::Reports | Effect::Denies));
+        let reporter = reporter.and_then(|it| it.agents.first()?.key.clone());
+        let source = source(words, event, naming);
+        let status = match mood(words, event, effect) {
+            Some(mood) => mood,
+            None if source.is_some() && status == Status::Asserted => Status::Reported,
+            None => status,
+        };
+        let is_carried = matches!(effect, Effect::Carries | Effect::Negates);
+        let is_excluded = is_verbal(event.frame) && words.follows(event.group.start, EXCLUSIONS);
+        Self {
+            status,
+            is_reversed: is_reversed || is_excluded,
+            modality: event
+                .group
+                .modality
+                .or(around.modality.filter(|_| is_carried)),
+            reported_by: source.or(reporter).or(around.reported_by),
+        }
+    }
+}
+
+/// Whether `event` is the noun or adjective that a linking verb says of its subject.
+pub(super) fn is_attribute(event: &Event, governor: &Event) -> bool {
+    let roleset = governor.sense.roleset();
+    event.link.is_some_and(|link| {
+        !is_verbal(event.frame)
+            && link.argument.head() == event.frame.token()
+            && functions::is_linking(roleset)
+            && functions::function(roleset, link.argument.role()) == Some(ATTRIBUTE)
+    })
+}
+
+/// The status that a clause's own form gives it.
+fn mood(words: &Words, event: &Event, effect: Effect) -> Option<Status> {
+    if event.link.is_some_and(|link| !link.is_clause) {
+        return None;
+    }
+    let is_main = event.link.is_none() || effect == Effect::Reports;
+    if matches!(effect, Effect::Aside | Effect::Shares | Effect::Reports)
+        && is_condition(words, event)
+    {
+        Some(Status::Conditional)
+    } else if is_main && effect != Effect::Aims && is_question(words, event) {
+        Some(Status::Question)
+    } else {
+        (is_main && event.is_imperative).then_some(Status::Command)
+    }
+}
+
+fn is_condition(words: &Words, event: &Event) -> bool {
+    let subject = event.subject().map(|subject| subject.tokens().start);
+    let modifier = event
+        .link
+        .map(|link| link.argument)
+        .filter(|it| it.role().contains("ARGM"));
+    let opens_modifier = modifier.is_some_and(|modifier| {
+        let start = modifier.tokens().start;
+        // *Had we known*, *even if*
+        words.is(start, &["had", "should", "were"]) && subject == Some(start + 1)
+            || words.starts(start, CONDITIONS)
+            || words.starts(start + 1, CONDITIONS)
+    });
+    opens_modifier
+        || words.follows(
+            subject.unwrap_or(event.group.start).min(event.group.start),
+            CONDITIONS,
+        )
+}
+
+fn is_question(words: &Words, event: &Event) -> bool {
+    let end = event
+        .link
+        .map_or(words.len(), |link| link.argument.tokens().end);
+    let is_closer = |word: usize| words.class(word) == Class::Quote || words.at(word) == ")";
+    let last = (0..end)
+        .rev()
+        .find(|&word| !is_closer(word))
+        .unwrap_or_default();
+    let Some(mark) = (last..=last + 1).find(|&word| words.at(word).contains('?')) else {
+        return false;
+    };
+    // In *she asked, "Why?"* the question is the quotation's. In *did he say it rained?* it is not.
+    let is_quoted = is_closer(mark + 1);
+    match event.link {
+        Some(_) => is_quoted,
+        None => !(is_quoted && (event.is(words, REPORTING) || event.is(words, ASKING))),
+    }
+}
+
+/// The key of whom an event is *according to*.
+fn source(words: &Words, event: &Event, naming: &Naming) -> Option<String> {
+    let mut spans = event.arguments().map(|argument| argument.tokens());
+    let span = spans.find(|span| words.starts(span.start, &[&["according", "to"]]))?;
+    let core = Core::find(words, &(span.start + 2..span.end), span.start + 2)?;
+    Some(naming.key(words, &core))
+}

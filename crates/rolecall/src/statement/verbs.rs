@@ -1,0 +1,117 @@
+//! What predicates do to the clauses that they take, by lemma. A noun or an adjective has the
+//! lemma of its verb, so *refusal* is under *refuse*.
+
+/// The event of their infinitive or gerund does not happen.
+#[rustfmt::skip]
+pub(super) const NEGATING: &[&str] = &[
+    "avoid", "ban", "cease", "decline", "fail", "forbid", "forget", "neglect", "prevent",
+    "prohibit", "quit", "refuse", "stop", "unable", "unwilling",
+];
+
+/// The same, with *from*: *kept them from leaving*.
+#[rustfmt::skip]
+pub(super) const HINDERING: &[&str] = &[
+    "bar", "block", "deter", "discourage", "keep", "protect", "refrain", "restrain", "save",
+];
+
+/// Their agent says or believes the clause.
+#[rustfmt::skip]
+pub(super) const REPORTING: &[&str] = &[
+    "accuse", "acknowledge", "add", "admit", "agree", "allege", "announce", "answer", "argue",
+    "assert", "assume", "assure", "believe", "charge", "claim", "comment", "complain", "concede",
+    "conclude", "confirm", "consider", "contend", "convince", "declare", "emphasize", "estimate",
+    "expect", "explain", "fear", "feel", "find", "forecast", "guess", "hear", "hold", "imagine",
+    "imply", "indicate", "inform", "insist", "maintain", "mention", "note", "observe", "point_out",
+    "predict", "proclaim", "quote", "recall", "reckon", "remark", "remind", "reply", "report",
+    "respond", "reveal", "rule", "say", "shout", "show", "speculate", "state", "stress", "suggest",
+    "suppose", "suspect", "tell", "testify", "think", "tweet", "warn", "worry", "write",
+];
+
+/// Their agent says or believes the opposite.
+pub(super) const DENYING: &[&str] = &["deny", "dispute", "doubt"];
+
+/// *I do not think it works* says that it does not.
+pub(super) const OPINING: &[&str] = &["believe", "expect", "suppose", "think"];
+
+/// Their clause is wanted, planned, tried or promised.
+#[rustfmt::skip]
+pub(super) const INTENDING: &[&str] = &[
+    "aim", "aspire", "attempt", "call_on", "call_upon", "commit", "demand", "desire", "encourage",
+    "hope", "intend", "need", "plan", "pledge", "pray", "prefer", "prepare", "promise", "propose",
+    "recommend", "request", "require", "seek", "strive", "threaten", "try", "urge", "vow", "want",
+    "wish",
+];
+
+/// The same, of an infinitive or gerund alone: *agreed to pay*, but *agreed that it was fair*.
+#[rustfmt::skip]
+pub(super) const INTENDING_TO: &[&str] = &[
+    "advise", "agree", "ask", "call", "challenge", "consider", "decide", "design", "determine", "direct",
+    "fight", "instruct", "invite", "look", "mean", "offer", "order", "press", "push",
+    "remind", "resolve", "schedule", "set", "struggle", "suppose", "tell", "vote", "warn", "work",
+];
+
+/// The same, after *would*.
+pub(super) const LIKING: &[&str] = &["like", "love"];
+
+pub(super) const ASKING: &[&str] = &["ask", "inquire", "question", "wonder"];
+
+/// They take an infinitive without *to*.
+pub(super) const CAUSING: &[&str] = &["have", "help", "let", "make"];
+
+/// An infinitive after a noun or an adjective is only in view (*a chance to win*), but for these.
+#[rustfmt::skip]
+pub(super) const REALISED_AFTER: &[&str] = &[
+    "able", "delighted", "first", "glad", "happy", "honored", "last", "likely", "lucky", "pleased",
+    "proud", "quick", "sorry", "surprised", "unable", "unwilling",
+];
+
+#[rustfmt::skip]
+pub(super) const AUXILIARIES: &[&str] = &[
+    "'m", "'re", "'s", "'ve", "ai", "am", "are", "be", "been", "being", "did", "do", "does", "had",
+    "has", "have", "having", "is", "was", "were",
+];
+
+#[rustfmt::skip]
+const MODALS: &[(&str, &str)] = &[
+    ("'d", "would"), ("'ll", "will"), ("ca", "can"), ("can", "can"), ("could", "could"),
+    ("ll", "will"), ("may", "may"), ("might", "might"), ("must", "must"), ("sha", "shall"),
+    ("shall", "shall"), ("should", "should"), ("will", "will"), ("wo", "will"), ("would", "would"),
+];
+
+/// Modals of two words, of which the second is *to*.
+#[rustfmt::skip]
+const MODALS_WITH_TO: &[(&str, &str)] = &[
+    ("going", "will"), ("gon", "will"), ("got", "must"), ("had", "must"), ("has", "must"),
+    ("have", "must"), ("having", "must"), ("ought", "should"),
+];
+
+fn modality(table: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
+    let entry = table.iter().find(|(form, _)| *form == word);
+    entry.map(|(_, modality)| *modality)
+}
+
+pub(super) fn modal(word: &str) -> Option<&'static str> {
+    modality(MODALS, word)
+}
+
+pub(super) fn modal_with_to(word: &str) -> Option<&'static str> {
+    modality(MODALS_WITH_TO, word)
+}
+
+/// Words that make a condition of the clause after them.
+#[rustfmt::skip]
+pub(super) const CONDITIONS: &[&[&str]] = &[
+    &["if"], &["unless"], &["whether"], &["as", "long", "as"], &["so", "long", "as"],
+    &["in", "case"], &["provided", "that"], &["providing", "that"], &["assuming"],
+    &["on", "condition", "that"], &["in", "the", "event", "that"], &["as", "though"],
+];
+
+/// Words that deny the clause after them.
+pub(super) const EXCLUSIONS: &[&[&str]] = &[&["without"], &["instead", "of"], &["rather", "than"]];
+
+/// Modifiers that deny their event, whatever role they are given.
+#[rustfmt::skip]
+pub(super) const DENIALS: &[&[&str]] = &[
+    &["never"], &["neither"], &["nor"], &["nowhere"], &["no", "longer"], &["by", "no", "means"],
+    &["in", "no", "way"], &["at", "no", "time"], &["under", "no"],
+];
