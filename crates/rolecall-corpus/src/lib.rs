@@ -10,6 +10,7 @@ mod lines;
 pub mod penn;
 pub mod score;
 mod sentence;
+mod test_data;
 pub mod tree;
 
 pub use error::Error;
@@ -18,3 +19,4 @@ pub use formats::table::{UNKNOWN, UNKNOWN_TAG};
 pub use formats::{Format, Sentences, conll, conll2005, conll2012, conllu, props, ptb};
 pub use lines::{MAX_SENTENCE_BYTES, open};
 pub use sentence::{Frame, PredicateKind, Sentence, Span};
+pub use test_data::test_data;

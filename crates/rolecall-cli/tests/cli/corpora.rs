@@ -1,7 +1,6 @@
 //! `score`, `convert` and `data`, which need no model.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::json;
@@ -226,10 +225,10 @@ fn ewt_joins_skeletons_with_the_words_that_fit_them() {
 
 #[test]
 fn ewt_is_rebuilt_exactly_from_the_published_sources() {
-    let Some(data) = std::env::var_os("ROLECALL_DATA") else {
+    let Some(data) = rolecall_corpus::test_data() else {
         return;
     };
-    let (data, folder) = (Path::new(&data), Folder::new());
+    let folder = Folder::new();
     for name in ["propbank-release", "UD_English-EWT"] {
         let archive = data.join(format!("upstream/{name}.tar.gz"));
         let mut tar = Command::new("tar");

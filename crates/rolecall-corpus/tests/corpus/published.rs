@@ -10,7 +10,7 @@ use rolecall_corpus::{Format, Sentence, conllu, read_path};
 use crate::{read, written};
 
 fn data(name: &str) -> Option<PathBuf> {
-    std::env::var_os("ROLECALL_DATA").map(|folder| PathBuf::from(folder).join(name))
+    rolecall_corpus::test_data().map(|folder| folder.join(name))
 }
 
 fn corpus(name: &str) -> Option<Vec<Sentence>> {

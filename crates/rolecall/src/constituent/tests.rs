@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rolecall_corpus::Format;
 use rolecall_corpus::score::score;
@@ -209,7 +209,7 @@ fn bad_recipes_and_mismatched_engines_are_refused() {
 
 #[test]
 fn the_normaliser_agrees_with_the_traces_in_masc() {
-    let Some(data) = std::env::var_os("ROLECALL_DATA").map(PathBuf::from) else {
+    let Some(data) = rolecall_corpus::test_data() else {
         return;
     };
     let table =

@@ -325,11 +325,11 @@ fn a_record_over_the_limit_is_refused_and_the_next_is_read() {
 
 #[test]
 fn every_corpus_file_reads() {
-    let Some(data) = std::env::var_os("ROLECALL_DATA") else {
+    let Some(data) = rolecall_corpus::test_data() else {
         return;
     };
     for corpus in ["ewt", "masc"] {
-        for entry in std::fs::read_dir(Path::new(&data).join(corpus)).unwrap() {
+        for entry in std::fs::read_dir(data.join(corpus)).unwrap() {
             let path = entry.unwrap().path();
             let file = std::fs::File::open(&path).unwrap();
             let inputs = read_inputs(file, &path, false, &ReadOptions::default())
