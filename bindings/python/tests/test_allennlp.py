@@ -1,3 +1,4 @@
+import json
 import pickle
 
 import pytest
@@ -78,6 +79,38 @@ def test_parts_of_speech_choose_the_verbs(predictor, nlp):
     assert [verb["verb"] for verb in predictor.predict_instances(instances)["verbs"]] == [
         "discussion"
     ]
+
+
+def test_instances_are_answered_one_by_one(predictor, nlp):
+    texts = ["Ana said that Bo left.", SOLD]
+    results = [predictor.predict(text) for text in texts]
+    expected = [
+        {"words": result["words"], "verb": verb["verb"], "tags": verb["tags"]}
+        for result in results
+        for verb in result["verbs"]
+    ]
+    said, left, sold = [one for text in texts for one in predictor.tokens_to_instances(nlp(text))]
+    assert predictor._sentence_to_srl_instances({"sentence": texts[0]}) == [said, left]
+    assert [predictor.predict_instance(one) for one in (said, left, sold)] == expected
+    shuffled = predictor.predict_batch_instance([left, sold, said, left])
+    assert shuffled == [expected[index] for index in (1, 2, 0, 1)]
+    assert predictor.predict_batch_instance([]) == []
+
+
+def test_the_loop_of_allennlp_predict(predictor):
+    with predictor.capture_model_internals() as internals:
+        result = predictor.predict_json(predictor.load_line(json.dumps({"sentence": SOLD})))
+    line = predictor.dump_line(result)
+    assert line.endswith("}\n") and json.loads(line) == predictor.predict(SOLD)
+    assert (internals, predictor.cuda_device) == ({}, -1)
+
+
+def test_what_needs_allennlp_itself_says_so(predictor):
+    assert Predictor.by_name("semantic-role-labeling") is Predictor
+    with pytest.raises(rolecall.ModelError, match="only semantic_role_labeling"):
+        Predictor.by_name("coreference_resolution")
+    with pytest.raises(NotImplementedError, match="PyTorch"):
+        predictor.get_gradients([])
 
 
 def test_bad_input_raises(predictor):

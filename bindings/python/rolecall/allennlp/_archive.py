@@ -8,7 +8,7 @@ from typing import Any
 
 from .._errors import ModelError
 from .._labeler import Path, load
-from ._notices import warn_once
+from .._notices import warn_once
 
 _MAGIC = b"ROLECALL"
 

@@ -2,24 +2,17 @@
 
 from __future__ import annotations
 
-import functools
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn
 
 from .. import _native
-from .._errors import InputError
+from .._errors import ModelError
 from .._labeler import Path
-from .._sentences import sentences_of
-from .._stream import label_now, make_job, stream_groups
+from .._stream import label_now, stream_groups
 from ._archive import Archive, Model, load_archive
-from ._notices import warn_once
-
-Json = dict[str, Any]
-
-# Each verb has a tag for every word of the input, so a book would exhaust the memory.
-_MAX_TAGS = 10_000_000
+from ._results import Json, job, join, split, verbs_at
 
 
 class Predictor:
@@ -27,6 +20,8 @@ class Predictor:
 
     Arguments that only mean something to AllenNLP are accepted and ignored.
     """
+
+    cuda_device = -1
 
     def __init__(
         self, model: Model, dataset_reader: object = None, *args: object, **kwargs: object
@@ -51,8 +46,20 @@ class Predictor:
     ) -> Predictor:
         return cls(archive.model)
 
+    @classmethod
+    def by_name(cls, name: str) -> type[Predictor]:
+        """This class, for any of the names under which AllenNLP registers a predictor of roles."""
+        if name.replace("-", "_") not in cls.list_available():
+            known = " or ".join(cls.list_available())
+            raise ModelError(f"rolecall has no predictor {name!r}, only {known}")
+        return cls
+
+    @classmethod
+    def list_available(cls) -> list[str]:
+        return ["semantic_role_labeling", "open_information_extraction"]
+
     def predict(self, sentence: str) -> Json:
-        return self._predict(_split(sentence))
+        return self._predict(split(sentence))
 
     def predict_json(self, inputs: Mapping[str, Any]) -> Json:
         return self.predict(inputs["sentence"])
@@ -61,9 +68,9 @@ class Predictor:
         return self._predict([{"tokens": tokenized_sentence}])
 
     def predict_batch_json(self, inputs: Iterable[Mapping[str, Any]]) -> list[Json]:
-        groups = ((None, _split(item["sentence"])) for item in inputs)
-        results = stream_groups(self._model.labeler._native, groups, _job())
-        return [_join(lines) for _, lines in results]
+        groups = ((None, split(item["sentence"])) for item in inputs)
+        results = stream_groups(self._model.labeler._native, groups, job())
+        return [join(lines) for _, lines in results]
 
     def tokens_to_instances(self, tokens: Iterable[Any]) -> list[Json]:
         """An instance for each verb among spaCy's tokens, or among strings.
@@ -77,78 +84,70 @@ class Predictor:
         else:
             record = self._model.labeler(tokens=words, predicates="verbs")
             verbs = [frame.predicate.token for frame in record.frames]
-        return [
-            {"metadata": {"words": words, "verb": words[index], "verb_index": index}}
-            for index in verbs
-        ]
+        return _instances(words, verbs)
 
     def predict_instances(self, instances: Iterable[Mapping[str, Any]]) -> Json:
         """One result with a verb for each instance, and the words of the first."""
         metadata = [instance["metadata"] for instance in instances]
-        verbs = []
-        for words, group in groupby(metadata, lambda instance: instance["words"]):
-            predicates = [instance["verb_index"] for instance in group]
-            verbs += self._predict([{"tokens": words, "predicates": predicates}])["verbs"]
+        verbs = verbs_at(self._model.labeler._native, metadata)
         return {"verbs": verbs, "words": list(metadata[0]["words"]) if metadata else []}
+
+    def predict_instance(self, instance: Mapping[str, Any]) -> Json:
+        """The `words`, `verb` and `tags` of one instance."""
+        return self.predict_batch_instance([instance])[0]
+
+    def predict_batch_instance(self, instances: Iterable[Mapping[str, Any]]) -> list[Json]:
+        """Like `predict_instance` for each. The instances may be of different sentences."""
+        metadata = [instance["metadata"] for instance in instances]
+        verbs = verbs_at(self._model.labeler._native, metadata)
+        return [
+            {"words": list(instance["words"]), "verb": verb["verb"], "tags": verb["tags"]}
+            for instance, verb in zip(metadata, verbs, strict=True)
+        ]
+
+    def load_line(self, line: str) -> Any:
+        return json.loads(line)
+
+    def dump_line(self, outputs: Json) -> str:
+        return json.dumps(outputs) + "\n"
 
     @staticmethod
     def make_srl_string(words: Sequence[str], tags: Sequence[str]) -> str:
         """Brackets the spans of BIO tags: `[ARG0: Ana] [V: fed] [ARG1: the cat] .`"""
         return _native.srl_string([str(word) for word in words], list(tags))
 
+    @contextmanager
+    def capture_model_internals(self, module_regex: str = ".*") -> Iterator[Json]:
+        """Captures nothing, since there are no PyTorch modules."""
+        yield {}
+
+    def _needs_pytorch(self, *args: object, **kwargs: object) -> NoReturn:
+        raise NotImplementedError(
+            "AllenNLP's interpreters need a PyTorch model, and rolecall has none; for the reasons "
+            'behind a role, use rolecall.load(engine="constituent") with explain=True'
+        )
+
+    get_gradients = _needs_pytorch
+    get_interpretable_layer = _needs_pytorch
+    get_interpretable_text_field_embedder = _needs_pytorch
+    json_to_labeled_instances = _needs_pytorch
+    predictions_to_labeled_instances = _needs_pytorch
+
+    def _sentence_to_srl_instances(self, json_dict: Mapping[str, Any]) -> list[Json]:
+        """Private in AllenNLP, but its only way from a string to instances."""
+        result = self.predict_json(json_dict)
+        return _instances(result["words"], [verb["tags"].index("B-V") for verb in result["verbs"]])
+
     def _predict(self, sentences: Sequence[object]) -> Json:
-        return _join(label_now(self._model.labeler._native, sentences, _job()))
+        return join(label_now(self._model.labeler._native, sentences, job()))
 
 
-def _job() -> _native.Job:
-    return make_job({"predicates": "verbs"}, allennlp=True)
+def _instances(words: list[str], verbs: Iterable[int]) -> list[Json]:
+    return [
+        {"metadata": {"words": words, "verb": words[index], "verb_index": index}} for index in verbs
+    ]
 
 
 def _is_verb(token: Any) -> bool:
     """PropBank gives modals no frame: they are arguments of the next verb."""
     return token.pos_ in ("VERB", "AUX") and getattr(token, "tag_", None) != "MD"
-
-
-def _split(text: str) -> Sequence[object]:
-    if not isinstance(text, str):
-        raise TypeError(f"the sentence must be a string, not {type(text).__name__}")
-    tokenize = _spacy_tokenizer()
-    if tokenize is None:
-        return [text]
-    # spaCy cannot hold half of a surrogate pair.
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return [[token.text for token in sentence] for sentence in sentences_of(tokenize(text))]
-
-
-@functools.cache
-def _spacy_tokenizer() -> Callable[[str], Any] | None:
-    try:
-        import spacy
-    except ImportError:
-        warn_once(
-            "spaCy is not installed, so `words` are rolecall's tokens, which differ from "
-            "AllenNLP's in some sentences; `pip install spacy` is enough to get the same"
-        )
-        return None
-    return spacy.blank("en").tokenizer
-
-
-def _join(lines: Iterable[str]) -> Json:
-    """One result from those of consecutive sentences."""
-    parts = [json.loads(line) for line in lines]
-    for part in parts:
-        if "error" in part:
-            raise InputError(part["error"], part["code"])
-    words = [word for part in parts for word in part["words"]]
-    if len(words) * sum(len(part["verbs"]) for part in parts) > _MAX_TAGS:
-        advice = "has too many words and verbs for AllenNLP's shape; split it into paragraphs"
-        raise InputError(f"the text {advice}", "record_too_large")
-    verbs, start = [], 0
-    for part in parts:
-        end = start + len(part["words"])
-        for verb in part["verbs"]:
-            tags = ["O"] * start + verb["tags"] + ["O"] * (len(words) - end)
-            description = " ".join([*words[:start], verb["description"], *words[end:]])
-            verbs.append({"verb": verb["verb"], "description": description, "tags": tags})
-        start = end
-    return {"verbs": verbs, "words": words}

@@ -1,4 +1,4 @@
-"""Warnings that a process gives once."""
+"""Warnings that point at the caller's line, however deep in this package they arise."""
 
 import inspect
 import os
@@ -7,13 +7,16 @@ import warnings
 _given: set[str] = set()
 
 
-def warn_once(message: str) -> None:
-    if message in _given:
-        return
-    _given.add(message)
-    # The warning should point at the caller's line, however deep in this package it arises.
+def warn(message: str) -> None:
     package = os.path.dirname(__file__) + os.sep
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_code.co_filename.startswith(package):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, stacklevel=level)
+
+
+def warn_once(message: str) -> None:
+    """For the first time in this process only."""
+    if message not in _given:
+        _given.add(message)
+        warn(message)
