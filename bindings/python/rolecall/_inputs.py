@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-_CONTENT_KEYS = ("text", "sentence", "tokens", "predicates")
+CONTENT_KEYS = ("text", "sentence", "tokens", "predicates")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def _as_object(item: object) -> object:
     if isinstance(item, Unreadable):
         return item
     if isinstance(item, Mapping):
-        return {key: _content(v) if key in _CONTENT_KEYS else v for key, v in item.items()}
+        return {key: _content(v) if key in CONTENT_KEYS else v for key, v in item.items()}
     content = _content(item)
     if content is None:
         return {"text": None}
@@ -46,27 +46,31 @@ def _content(value: object) -> object:
     """Unlike an id or `meta`, a value to label is never turned into a string."""
     if isinstance(value, str):
         return value
-    value = _from_numpy(value)
-    if _is_missing(value):
+    value = unwrapped(value)
+    if is_missing(value):
         return None
     if isinstance(value, list | tuple | range):
         return [_content(item) for item in value]
     # The reader refuses an object in any of these places, and says what belongs there.
-    return value if isinstance(value, int | float) else {}
+    return value if isinstance(value, str | int | float) else {}
 
 
 def _passed_on(value: object) -> object:
     """What an id or `meta` that JSON has no type for comes back as."""
-    if _is_missing(value):
+    if is_missing(value):
         return None
-    return _from_numpy(value) if hasattr(value, "tolist") else str(value)
+    plain = unwrapped(value)
+    return str(value) if plain is value else plain
 
 
-def _from_numpy(value: object) -> object:
+def unwrapped(value: object) -> object:
+    """Python's own value for an array or a scalar of NumPy or Arrow."""
+    if hasattr(value, "as_py"):
+        return value.as_py()
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def _is_missing(value: object) -> bool:
+def is_missing(value: object) -> bool:
     if isinstance(value, float):
         return math.isnan(value)
     return value is None or type(value).__name__ in ("NAType", "NaTType")

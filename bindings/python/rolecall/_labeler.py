@@ -11,6 +11,8 @@ from typing import Any, Literal, TypedDict
 
 from . import _native
 from ._errors import InputError, ModelError
+from ._inputs import unwrapped
+from ._items import read_items
 from ._record import Record, parse_record
 from ._stream import label_now, make_job, stream
 
@@ -87,7 +89,7 @@ class Labeler:
         `predicates` is either the indices of the tokens to label, or a choice among the
         predicates that the model finds. `pipe` describes that and the other options.
         """
-        if not isinstance(text, str) and (text is not None or tokens is None):
+        if not isinstance(unwrapped(text), str) and (text is not None or tokens is None):
             raise TypeError(
                 f"expected a string or tokens=[...], not {type(text).__name__}; "
                 "for many texts, or missing ones, use labeler.pipe(items)"
@@ -102,7 +104,7 @@ class Labeler:
 
     def pipe(
         self,
-        items: Iterable[str | Sequence[str] | Mapping[str, Any] | float | None],
+        items: Iterable[object],
         *,
         predicates: Predicates | None = None,
         decode: Decode | None = None,
@@ -118,6 +120,8 @@ class Labeler:
         Args:
             items: texts, lists of tokens, or dicts with `text`, `sentence` or `tokens`, and
                 optionally `predicates` and `id`. A dict's other keys come back under `meta`.
+                A row of a database or an array is a text if that is its only cell, and like a
+                dict if its cells have those names. Arrow's values count as Python's.
             predicates: `"all"` (the default), `"verbs"` with auxiliaries, or `"content"`, which
                 is all but auxiliaries. Given predicates always get a frame.
             decode: the most probable spans (`"marginal"`, the default), or the best tree's.
@@ -127,13 +131,18 @@ class Labeler:
             explain: whether each frame has an `explanation`; only the constituent engine can.
         """
         # These can be iterated, but give characters, keys or the names of columns.
-        if isinstance(items, str | bytes | Mapping) or hasattr(type(items), "columns"):
+        if hasattr(type(items), "columns"):
+            raise TypeError(
+                "expected many items, not a table; pass its column of texts, or its rows as dicts, "
+                'such as table.to_dict("records")'
+            )
+        if isinstance(items, str | bytes | Mapping):
             raise TypeError(
                 f"expected many items, such as a list or a column, not {type(items).__name__}; "
                 "for one text, use labeler(text)"
             )
         job = _job(predicates, decode, min_confidence, split, max_words, explain)
-        return (parse_record(line) for line in stream(self._native, iter(items), job))
+        return (parse_record(line) for line in stream(self._native, read_items(iter(items)), job))
 
     @property
     def threads(self) -> int:
