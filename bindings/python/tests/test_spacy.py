@@ -1,4 +1,5 @@
 import itertools
+import json
 import pickle
 
 import pytest
@@ -71,6 +72,52 @@ def test_frames_survive_storage_processes_and_merging(nlp):
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[:3])
     assert expected and [roles(copy) for copy in [*copies, doc]] == [expected] * 5
+
+
+def test_a_slice_keeps_the_frames_that_lie_in_it(nlp):
+    doc = nlp("The dog barked. Ada gave Bob a book. They called it off.")
+    barked, gave, called = roles(doc)
+
+    def sliced(start, end):
+        return doc[start:end].as_doc(copy_user_data=True)
+
+    assert roles(sliced(4, None)) == [gave, called]
+    assert roles(sliced(0, 4)) == [barked]
+    assert roles(sliced(5, 7)) == [("give.01", [("ARG2", "Bob")])]
+    assert roles(sliced(6, 9)) == []
+    (frame,) = sliced(10, None)._.frames
+    assert ([word.i for word in frame.predicate.particles], frame.arguments[1].head.i) == ([3], 2)
+    assert doc[4:].as_doc()._.frames is None
+    assert roles(nlp(sliced(4, 10))) == [gave]
+
+
+def test_joined_documents_keep_their_frames(nlp):
+    # Sentences of one length, so that each slice's neighbour lands exactly on the other.
+    first, second = nlp("Ada left. Bob sang. "), nlp("Eve fell. Max swam. ")
+    parts = [first[:3].as_doc(copy_user_data=True), second[3:].as_doc(copy_user_data=True)]
+    assert roles(Doc.from_docs(parts)) == [roles(first)[0], roles(second)[1]]
+    assert roles(Doc.from_docs([first, second])) == roles(first) + roles(second)
+
+
+def test_results_go_to_json_and_back(nlp):
+    doc = nlp("Zoë 🚲 left. They called the match off.")
+    data = json.loads(json.dumps(doc.to_json(underscore=["frames"])))
+    frame = next(one for one in data["_"]["frames"] if one["predicate"]["text"] == "called")
+    assert frame["predicate"]["particles"] == [doc.text.index("off")]
+    spans = [(part["role"], doc.text[part["start"] : part["end"]]) for part in frame["arguments"]]
+    assert spans == [("ARG0", "They"), ("ARG1", "the match")]
+    copy = Doc(nlp.vocab).from_json(data)
+    assert roles(copy) == roles(doc)
+
+
+def test_documents_of_the_first_release_still_open(nlp):
+    doc = nlp.make_doc("Then Ada left.")
+    predicate = {"text": "left", "start": 9, "end": 13, "lemma": "leave", "roleset": "leave.11"}
+    predicate |= {"kind": "verb", "confidence": 1.0, "particles": []}
+    argument = {"role": "ARG0", "text": "Ada", "start": 5, "end": 8, "head": 5, "confidence": 1.0}
+    doc.user_data["rolecall"] = [{"predicate": predicate, "arguments": [argument]}]
+    assert roles(doc) == [("leave.11", [("ARG0", "Ada")])]
+    assert doc[1:].as_doc(copy_user_data=True)._.frames is None
 
 
 def test_a_saved_pipeline_keeps_its_options(tmp_path, frame_files):
