@@ -43,8 +43,9 @@ fn srl_string(words: Vec<String>, tags: Vec<String>) -> String {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add("COLUMNS", internal::COLUMNS)?;
-    module.add("DESCRIPTION_COLUMNS", internal::DESCRIPTION_COLUMNS)?;
+    let [usual, descriptions, _] = internal::column_names();
+    module.add("COLUMNS", usual)?;
+    module.add("DESCRIPTION_COLUMNS", descriptions)?;
     module.add_class::<labeler::Batch>()?;
     module.add_class::<labeler::Labeler>()?;
     module.add_class::<settings::Job>()?;

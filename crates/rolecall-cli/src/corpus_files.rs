@@ -1,18 +1,14 @@
 //! Whole corpora in and out, for the commands that do not stream.
 
-use std::collections::HashSet;
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use rolecall::internal::{self, ReadOptions};
 use rolecall_corpus::score::Prediction;
 use rolecall_corpus::{Format, Sentence};
 
 use crate::error::{Error, Result};
-use crate::formats::FromFormat;
+use crate::formats::{FromFormat, warn_of_name};
+pub use crate::outputs::save;
 
 #[derive(clap::Args)]
 pub struct SourceArgs {
@@ -41,69 +37,10 @@ pub fn save_sentences(path: Option<&Path>, sentences: &[Sentence]) -> Result<()>
     let format = path
         .and_then(Format::from_file_name)
         .unwrap_or(Format::Conll);
+    if path.and_then(Format::from_file_name).is_none() {
+        warn_of_name(path, "conll");
+    }
     let mut bytes = Vec::new();
     format.write(&mut bytes, sentences).map_err(Error::failed)?;
     save(path, &bytes)
-}
-
-/// Writes to standard output, or to a file that appears whole or not at all, gzipped if so named.
-pub fn save(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
-    match path.filter(|path| path.as_os_str() != "-") {
-        Some(path) => replace(path, bytes).map_err(Error::io(path)),
-        None => {
-            let mut stdout = io::stdout().lock();
-            stdout
-                .write_all(bytes)
-                .and_then(|()| stdout.flush())
-                .map_err(Error::stdout)
-        }
-    }
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link is written through, and a device or pipe in place.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if target.exists() && !target.is_file() {
-        return fs::write(target, bytes);
-    }
-    let folder = target.parent().unwrap_or(Path::new(""));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    if path.extension().is_some_and(|extension| extension == "gz") {
-        let mut encoder = GzEncoder::new(file.as_file_mut(), Compression::default());
-        encoder.write_all(bytes)?;
-        encoder.finish()?;
-    } else {
-        file.as_file_mut().write_all(bytes)?;
-    }
-    file.persist(target)?;
-    Ok(())
-}
-
-/// Refuses outputs that would overwrite an input or each other.
-pub fn check_outputs<'a>(
-    inputs: impl IntoIterator<Item = &'a PathBuf>,
-    outputs: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    let inputs: Vec<&PathBuf> = inputs.into_iter().collect();
-    let mut written = HashSet::new();
-    for output in outputs.into_iter().filter(|path| path.as_os_str() != "-") {
-        // Only what is on disk is compared, since opening a pipe would wait for its other end.
-        let is_stored = |path: &Path| path.is_file() || path.is_dir();
-        let is_output = |input: &&PathBuf| {
-            is_stored(input)
-                && is_stored(output)
-                && same_file::is_same_file(input, output).unwrap_or(false)
-        };
-        let place = output
-            .canonicalize()
-            .or_else(|_| std::path::absolute(output));
-        if inputs.iter().any(is_output) || !written.insert(place.map_err(Error::io(output))?) {
-            let output = output.display();
-            return Err(Error::Usage(format!(
-                "{output} is also an input or another output of this command; choose a new name"
-            )));
-        }
-    }
-    Ok(())
 }

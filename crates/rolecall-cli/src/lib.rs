@@ -5,6 +5,7 @@ mod corpus_files;
 pub mod error;
 mod formats;
 mod labeling;
+mod outputs;
 pub mod progress;
 mod report;
 mod serve;

@@ -21,6 +21,8 @@ pub struct Sentence {
     pub frames: Vec<Frame>,
     /// Whether an unmarked word may still be a predicate.
     pub partial: bool,
+    /// Its lines, if it was read from CoNLL-U.
+    pub original: crate::conllu::Original,
 }
 
 impl Sentence {
@@ -77,6 +79,11 @@ impl Span {
     }
 }
 
+/// `ARG0` for `R-ARG0` and `C-ARG0`, which mean what it does.
+pub fn plain_role(role: &str) -> &str {
+    role.trim_start_matches("R-").trim_start_matches("C-")
+}
+
 /// The word class of a predicate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -89,6 +96,16 @@ pub enum PredicateKind {
 }
 
 impl PredicateKind {
+    /// As the JSON record spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verb => "verb",
+            Self::Auxiliary => "auxiliary",
+            Self::Noun => "noun",
+            Self::Adjective => "adjective",
+        }
+    }
+
     /// The kind of a predicate with this roleset and Penn tag.
     pub fn of(roleset: &str, tag: &str) -> Self {
         if AUXILIARY_ROLESETS.contains(&roleset) {

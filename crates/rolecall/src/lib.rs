@@ -76,6 +76,7 @@ mod record;
 mod senses;
 mod statement;
 mod store;
+mod table;
 mod text;
 mod vector;
 mod write;

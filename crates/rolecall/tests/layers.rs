@@ -7,20 +7,21 @@ use std::path::{Path, PathBuf};
 const ENGINE_NEEDS: &str = "text vector file engine senses store encoder read";
 
 /// Bottom to top: each module, and those that it may use besides `error`.
-const LAYERS: [(&str, &str); 16] = [
+const LAYERS: [(&str, &str); 17] = [
     ("error", ""),
     ("text", ""),
     ("vector", ""),
     ("file", ""),
+    ("table", ""),
     ("engine", ""),
     ("senses", "text"),
     ("store", "file"),
     ("encoder", "text store"),
-    ("record", "text engine senses"),
-    ("statement", "text senses record"),
-    ("input", "text engine record"),
-    ("read", "file record input"),
-    ("write", "file engine record statement input"),
+    ("record", "text table engine senses"),
+    ("statement", "text table senses record"),
+    ("input", "text table engine record"),
+    ("read", "file table record input"),
+    ("write", "file table engine record statement input"),
     ("lexical", ENGINE_NEEDS),
     ("constituent", ENGINE_NEEDS),
     (

@@ -3,13 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rolecall::internal::{self, OutputFormat};
+use rolecall::internal::{self, ArgumentTable, Carried, OutputFormat, TableFormat};
 use rolecall_corpus::score::Prediction;
 use rolecall_corpus::{Format, Sentence, conllu};
 
-use crate::corpus_files::{SourceArgs, check_outputs, save};
+use crate::corpus_files::SourceArgs;
 use crate::error::{Error, Result};
-use crate::formats::ToFormat;
+use crate::formats::{self, ToFormat};
+use crate::outputs::{check_outputs, save};
 use crate::progress::note;
 
 /// Beyond this many, sentences that were left out are only counted.
@@ -31,11 +32,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let output = args.output.as_deref();
-    let format = args
-        .to
-        .map(|to| to.resolve(false))
-        .or_else(|| OutputFormat::from_file_name(output?));
-    let format = format.ok_or_else(|| Error::Usage("name the output's format with --to".into()))?;
+    let to = args.to.or_else(|| formats::by_name(output?));
+    let to = to.ok_or_else(|| Error::Usage("name the output's format with --to".into()))?;
+    let format = to.resolve(false);
     let folder = output
         .filter(|path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator));
     if folder.is_some() && !matches!(format, OutputFormat::Corpus(_)) {
@@ -43,7 +42,10 @@ pub fn run(args: Args) -> Result<()> {
             "only a corpus format can be written as a folder; give -o a file".into(),
         ));
     }
-    check_outputs([&args.file], &args.output)?;
+    // The files of a tree are known only later, so a stand-in shows whether it can be written.
+    let probe = folder.map(|folder| folder.join(".rolecall-probe"));
+    check_outputs([&args.file], probe.as_deref().or(output))?;
+    formats::warn_of_name(output.filter(|_| folder.is_none()), &formats::name_of(&to));
     let corpus = args.source.read(&args.file)?;
     if corpus.sentences.is_empty() {
         note(format_args!("warning: {} has no sentences", corpus.name));
@@ -87,8 +89,10 @@ pub fn run(args: Args) -> Result<()> {
             format.write(&mut bytes, &kept()).map_err(Error::failed)?;
             save(output, &bytes)?;
         }
+        (OutputFormat::Parquet, _) => save(output, &parquet(&bytes)?)?,
         _ => save(output, &bytes)?,
     }
+    formats::warn_of_json_lines(output);
     if !corpus.details.is_empty() && !matches!(format, OutputFormat::Corpus(_)) {
         note(
             "warning: records are rebuilt from their tokens, without their ids, offsets and confidences",
@@ -113,6 +117,13 @@ fn write_sentence(
         OutputFormat::Corpus(format) => format.write(bytes, std::slice::from_ref(sentence)),
         _ => format.write(&internal::from_corpus(sentence, index as u64 + 1), bytes),
     }
+}
+
+fn parquet(rows: &[u8]) -> Result<Vec<u8>> {
+    let columns = ArgumentTable::new(TableFormat::Parquet, false, &[], Carried::positions())?;
+    let mut file = Vec::new();
+    columns.table.pack(rows, &mut file).map_err(Error::failed)?;
+    Ok(file)
 }
 
 fn save_tree(input: &PathBuf, folder: &Path, format: Format, sentences: &[Sentence]) -> Result<()> {

@@ -8,8 +8,9 @@ use rolecall::internal::training::complete_frames;
 use rolecall_corpus::frames::Inventory;
 use rolecall_corpus::{Sentence, ewt};
 
-use crate::corpus_files::{SourceArgs, check_outputs, save_sentences};
+use crate::corpus_files::{SourceArgs, save_sentences};
 use crate::error::{Error, Result};
+use crate::outputs::check_outputs;
 use crate::progress::{download, note};
 
 #[derive(clap::Args)]
@@ -103,9 +104,13 @@ fn size(sentences: &[Sentence]) -> String {
 }
 
 fn build_ewt(args: Ewt) -> Result<()> {
-    for name in ewt::SPLITS {
+    let paths = ewt::SPLITS.map(|name| args.output.join(format!("{name}.conll")));
+    check_outputs(
+        [args.propbank.join("data"), args.ud.join("not-to-release")],
+        &paths,
+    )?;
+    for (name, path) in ewt::SPLITS.into_iter().zip(paths) {
         let split = ewt::build(&args.propbank, &args.ud, name).map_err(Error::failed)?;
-        let path = args.output.join(format!("{name}.conll"));
         save_sentences(Some(&path), &split.sentences)?;
         note(format_args!(
             "{}: {}; left out {} where the sources disagree and {} without roles",
@@ -119,7 +124,7 @@ fn build_ewt(args: Ewt) -> Result<()> {
 }
 
 fn convert_frames(args: Frames) -> Result<()> {
-    check_outputs(&args.exclude, &args.output)?;
+    check_outputs(args.exclude.iter().chain([&args.frames]), &args.output)?;
     let mut excluded = Vec::new();
     for path in &args.exclude {
         excluded.extend(read_corpus(path)?);
@@ -177,7 +182,7 @@ fn split(args: Split) -> Result<()> {
 }
 
 fn complete(args: Complete) -> Result<()> {
-    check_outputs([&args.corpus], &args.output)?;
+    check_outputs([&args.corpus, &PathBuf::from(&args.model)], &args.output)?;
     let mut sentences = read_corpus(&args.corpus)?;
     let added = complete_frames(&mut sentences, &args.model, &download())?;
     save_sentences(args.output.as_deref(), &sentences)?;

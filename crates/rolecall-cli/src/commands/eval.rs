@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use rolecall::internal::{self, OutputFormat};
+use rolecall::internal;
 use rolecall::{Input, PredicateKind, Predicates};
-use rolecall_corpus::{Format, Sentence, UNKNOWN, conll2005};
+use rolecall_corpus::{Sentence, UNKNOWN, conll2005};
 
-use crate::corpus_files::{SourceArgs, check_outputs, save};
+use crate::corpus_files::SourceArgs;
 use crate::error::{Error, Result};
-
+use crate::formats::warn_of_name;
 use crate::labeling::args::{ModelArgs, OptionArgs};
 use crate::labeling::render::Entry;
-use crate::labeling::status::{Status, Tally};
+use crate::labeling::status::{Holds, Status, Tally};
+use crate::outputs::{check_outputs, save};
 use crate::progress;
 use crate::report::{Prediction, ReportArgs};
 
@@ -37,8 +38,18 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (options, given) = (args.options.options()?, args.options.gold_predicates);
-    let inputs = args.scoring.heads.iter().chain([&args.gold]);
+    let inputs = args
+        .scoring
+        .heads
+        .iter()
+        .chain([&args.gold])
+        .chain(&args.options.abbreviations);
+    let inputs = inputs.map(PathBuf::as_path).chain(args.model.files());
     check_outputs(inputs, args.output.iter().chain(&args.scoring.report))?;
+    warn_of_name(
+        args.output.as_deref(),
+        if args.scoring.json { "json" } else { "text" },
+    );
     let mut gold = read_gold(&args)?;
     if !given {
         gold.iter_mut()
@@ -60,12 +71,7 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         progress::bar(Some(gold.len() as u64))
     };
-    let mut status = Status::new(
-        Tally::default(),
-        bar,
-        OutputFormat::Corpus(Format::Conll),
-        args.quiet,
-    );
+    let mut status = Status::new(Tally::default(), bar, Holds::NoProblems, args.quiet);
     let file = args.gold.display().to_string();
     let inputs = gold
         .iter()

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use rolecall_corpus::{Sentence, conll2005, score};
 
-use crate::corpus_files::{SourceArgs, check_outputs, save};
+use crate::corpus_files::SourceArgs;
 use crate::error::{Error, Result};
+use crate::formats::warn_of_name;
+use crate::outputs::{check_outputs, save};
 use crate::progress::note;
 use crate::report::{Prediction, ReportArgs, misaligned};
 
@@ -38,6 +40,10 @@ pub fn run(args: Args) -> Result<()> {
         .chain([&args.gold])
         .chain(&args.scoring.heads);
     check_outputs(inputs, args.output.iter().chain(&args.scoring.report))?;
+    warn_of_name(
+        args.output.as_deref(),
+        if args.scoring.json { "json" } else { "text" },
+    );
     let mut gold = args.source.read(&args.gold)?.sentences;
     if gold.is_empty() {
         return Err(Error::Failed(format!(

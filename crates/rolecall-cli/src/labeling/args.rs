@@ -1,6 +1,6 @@
 //! The options that the commands which label have in common.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -30,7 +30,7 @@ pub struct ModelArgs {
     engine: Option<EngineKind>,
     /// Threads that label [default: all cores]
     #[arg(long, value_name = "N")]
-    threads: Option<usize>,
+    pub threads: Option<usize>,
     /// Describe senses and roles, from this folder of PropBank's frame files
     #[arg(long, value_name = "DIR")]
     pub frames: Option<PathBuf>,
@@ -79,9 +79,12 @@ impl ModelArgs {
         Ok(Some(builder.on_download(progress::download()).build()?))
     }
 
-    /// What decides the results besides the model's checksum.
-    pub fn settings(&self) -> String {
-        format!("{:?}", self.frames)
+    /// What is read, as far as these are paths.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.model
+            .iter()
+            .map(Path::new)
+            .chain(self.frames.as_deref())
     }
 }
 

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 
 use super::journal;
 use crate::error::{Error, Result};
+use crate::outputs::{identity, is_standard, regular};
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -34,6 +35,20 @@ impl Source {
         }
     }
 
+    /// As it is on the command line.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Text(_) => None,
+            Self::Stdin => Some(Path::new("-")),
+            _ => Some(self.name()),
+        }
+    }
+
+    /// Whether it can be read twice.
+    pub fn is_stored(&self) -> bool {
+        matches!(self, Self::File(..) | Self::Layers(_))
+    }
+
     pub fn size(&self) -> Option<u64> {
         match self {
             Self::File(_, size) => Some(*size),
@@ -42,8 +57,7 @@ impl Source {
     }
 }
 
-/// Lists the files, those of a folder in the order of their names. Refuses an `output`, or a
-/// standard output, that is one of them.
+/// Lists the files, those of a folder in the order of their names.
 pub fn list(
     paths: &[PathBuf],
     format: Option<InputFormat>,
@@ -57,25 +71,10 @@ pub fn list(
     } else {
         Vec::new()
     };
-    // Opening a pipe would wait for its other end, and only a regular file can be overwritten.
-    let target = match output {
-        Some(path) => path
-            .is_file()
-            .then(|| Handle::from_path(path).ok())
-            .flatten(),
-        None => Handle::stdout()
-            .ok()
-            .filter(|out| out.as_file().metadata().is_ok_and(|m| m.is_file())),
-    };
-    let is_output = |source: &Source| match (source, &target) {
-        (Source::Stdin, Some(target)) => Handle::stdin().is_ok_and(|input| input == *target),
-        (Source::File(path, _), Some(target)) => {
-            Handle::from_path(path).is_ok_and(|input| input == *target)
-        }
-        _ => false,
-    };
+    let target = output.map_or_else(|| regular(Handle::stdout()), identity);
+    let is_output = |file: &Source| target.is_some() && identity(file.name()) == target;
     for path in paths {
-        if path.as_os_str() == "-" {
+        if is_standard(path) {
             sources.push(Source::Stdin);
             continue;
         }
@@ -93,13 +92,7 @@ pub fn list(
             sources.extend(files.filter(|file| !(is_output(file) && is_ours(file))));
         }
     }
-    match sources.iter().find(|source| is_output(source)) {
-        Some(source) => Err(Error::Usage(format!(
-            "{} is both the input and the output; choose another name for the output",
-            source.name().display()
-        ))),
-        None => Ok(sources),
-    }
+    Ok(sources)
 }
 
 /// Whether this is a corpus laid out as the shared tasks lay theirs out, whose files must not
@@ -170,4 +163,14 @@ pub fn digest(sources: &[Source], named: bool) -> Result<Option<String>> {
         }
     }
     Ok(Some(format!("{:x}", digest.finalize())))
+}
+
+/// A digest of what these files and folders hold, wherever they are.
+pub fn digest_contents(paths: &[PathBuf]) -> Result<Option<String>> {
+    let source = |path: &PathBuf| match path {
+        _ if path.is_dir() => Source::Layers(path.clone()),
+        _ if path.is_file() => Source::File(path.clone(), 0),
+        _ => Source::Stream(path.clone()),
+    };
+    digest(&Vec::from_iter(paths.iter().map(source)), false)
 }

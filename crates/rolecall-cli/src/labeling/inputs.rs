@@ -1,119 +1,172 @@
 //! The inputs of all sources, one after another, numbered over them all.
 
-use std::fs::File;
-use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use rolecall::Input;
-use rolecall::internal::{self, InputFormat, ReadOptions};
+use rolecall::internal::{self, Carried, Column, ColumnKind, Opened, ReadOptions, Survey};
 
 use super::args::Shard;
 use super::files::Source;
-use crate::error::{Error, Result};
+use super::opener::{Intake, Opener};
+use crate::error::Result;
+
+/// How far to look into a stream for its columns, and into a file for a record that can be read.
+const RECORDS_AHEAD: usize = 1_000;
+const TEXT_AHEAD: usize = 4 << 20;
 
 pub struct Inputs {
-    sources: std::vec::IntoIter<Source>,
-    current: internal::Inputs,
-    options: ReadOptions,
-    /// Whether records carry their file's name.
-    named: bool,
+    opener: Opener,
+    rest: std::vec::IntoIter<Source>,
+    current: Opened,
+    /// Taken from `current` before the run began.
+    ahead: VecDeque<rolecall::Result<Input>>,
+    /// Whether the name of an input's file is among its columns.
+    has_source_column: bool,
     shard: Shard,
     position: u64,
     intake: Arc<Intake>,
-    /// From the first file that was opened.
+    /// From the first file.
     pub hint: Option<String>,
 }
 
 impl Inputs {
-    /// Opens the first source, so that a wrong file fails before any output is touched.
+    /// Opens the first source, so that a wrong file fails before any output is touched. If they are
+    /// `named`, records carry their file's name.
     pub fn open(
-        sources: Vec<Source>,
+        sources: &[Source],
         named: bool,
         options: ReadOptions,
         shard: Shard,
     ) -> Result<Self> {
-        let (position, intake, hint) = Default::default();
-        let (sources, current) = (sources.into_iter(), Box::new(std::iter::empty()));
-        let mut inputs = Self {
-            sources,
+        let has_source_column = named && options.stored_records;
+        let (opener, intake) = (Opener { options, named }, Arc::default());
+        let mut rest = Vec::from(sources).into_iter();
+        let (current, hint) = match rest.next() {
+            Some(first) => {
+                let opened = opener.open(&first, &intake)?;
+                let hint = opened
+                    .hint
+                    .map(|hint| format!("{}: {hint}", first.name().display()));
+                (opened, hint)
+            }
+            None => (Opened::of(Box::new(std::iter::empty())), None),
+        };
+        Ok(Self {
+            opener,
+            rest,
             current,
-            options,
-            named,
+            ahead: VecDeque::new(),
+            has_source_column,
             shard,
-            position,
+            position: 0,
             intake,
             hint,
-        };
-        inputs.open_next()?;
-        Ok(inputs)
+        })
+    }
+
+    pub fn options(&self) -> &ReadOptions {
+        &self.opener.options
     }
 
     pub fn intake(&self) -> Arc<Intake> {
         self.intake.clone()
     }
 
-    fn open_next(&mut self) -> Result<bool> {
-        let Some(source) = self.sources.next() else {
-            return Ok(false);
-        };
-        self.current = match self.read(&source) {
-            Ok(inputs) => inputs,
-            // One stray file in a folder must not end a long run.
-            Err(Error::Failed(message)) if self.named => {
-                Box::new([Ok(Input::unreadable("unreadable_file", message))].into_iter())
+    /// Reads the first source ahead until an input is `enough`, and says whether it has ended.
+    fn look_ahead(&mut self, enough: impl Fn(&Input) -> bool) -> bool {
+        let mut size = 0;
+        for index in 0..RECORDS_AHEAD {
+            if index == self.ahead.len() {
+                self.ahead.extend(self.current.inputs.next());
             }
-            Err(error) => return Err(error),
-        };
-        if self.named {
-            let name: Arc<str> = source.name().to_string_lossy().into();
-            let inputs = std::mem::replace(&mut self.current, Box::new(std::iter::empty()));
-            self.current = Box::new(inputs.map(move |input| Ok(input?.with_source(name.clone()))));
+            let Some(Ok(input)) = self.ahead.get(index) else {
+                // A terminal would wait again after its end of input.
+                self.current.inputs = Box::new(std::iter::empty());
+                return true;
+            };
+            size += internal::input_size(input);
+            if enough(input) || size > TEXT_AHEAD {
+                break;
+            }
         }
-        Ok(true)
+        false
     }
 
-    fn read(&mut self, source: &Source) -> Result<internal::Inputs> {
-        let (name, given) = (source.name(), self.options.gold_predicates);
-        let reader: Box<dyn Read + Send> = match source {
-            Source::Text(text) if matches!(self.options.format, None | Some(InputFormat::Text)) => {
-                self.check_gold_predicates(InputFormat::Text, name)?;
-                return Ok(Box::new([Ok(Input::text(text))].into_iter()));
+    /// Whether any source starts with something other than the records that `label` wrote.
+    pub fn need_labelling(&mut self, sources: &[Source]) -> Result<bool> {
+        if !self.options().stored_records || self.current.carried.is_some() && sources.len() == 1 {
+            return Ok(true);
+        }
+        let has_ended = self.look_ahead(|input| internal::is_stored(input).is_some());
+        let first = self.ahead.iter().flatten().find_map(internal::is_stored);
+        if !first.unwrap_or(has_ended) {
+            return Ok(true);
+        }
+        for source in sources.iter().skip(1) {
+            if !source.is_stored() {
+                return Ok(true);
             }
-            Source::Layers(path) => {
-                let sentences = internal::read_corpus_with(path, &self.options)?.into_iter();
-                return Ok(Box::new(
-                    sentences.map(move |sentence| Ok(Input::from_corpus(sentence, given))),
-                ));
+            let mut inputs = self
+                .opener
+                .open(source, &Arc::default())?
+                .inputs
+                .map_while(|it| it.ok());
+            if inputs.find_map(|input| internal::is_stored(&input)) == Some(false) {
+                return Ok(true);
             }
-            Source::Text(text) => Box::new(Cursor::new(text.clone())),
-            Source::Stdin => Box::new(io::stdin()),
-            Source::File(..) | Source::Stream(_) => {
-                Box::new(File::open(name).map_err(Error::io(name))?)
-            }
-        };
-        let reader = Counted {
-            reader,
-            intake: self.intake(),
-        };
-        let opened = internal::read_inputs(reader, name, source.size().is_none(), &self.options)?;
-        self.check_gold_predicates(opened.format, name)?;
-        self.hint = opened
-            .hint
-            .map(|hint| format!("{}: {hint}", name.display()));
-        Ok(opened.inputs)
+        }
+        Ok(false)
     }
 
-    fn check_gold_predicates(&self, format: InputFormat, name: &Path) -> Result<()> {
-        let has_predicates = matches!(format, InputFormat::Corpus(_) | InputFormat::Jsonl);
-        if self.options.gold_predicates && !has_predicates && !self.named {
-            let name = name.display();
-            return Err(Error::Usage(format!(
-                "--gold-predicates needs a corpus file, but {name} marks no predicates"
-            )));
+    /// The columns of all the inputs, whatever the shard, and whether all could be looked at.
+    pub fn survey(&mut self, sources: &[Source]) -> Result<(Survey, bool)> {
+        self.has_source_column = self.opener.named;
+        let (mut survey, mut is_complete) = (Survey::default(), true);
+        for (index, source) in sources.iter().enumerate() {
+            if index == 0
+                && let Some(carried) = &self.current.carried
+            {
+                self.declare(carried, &mut survey);
+            } else if source.is_stored() {
+                let opened = self.opener.open(source, &Arc::default())?;
+                match opened.carried {
+                    Some(carried) => self.declare(&carried, &mut survey),
+                    None => (opened.inputs.map_while(|it| it.ok()))
+                        .for_each(|it| self.note(it, &mut survey)),
+                }
+            } else if index == 0 {
+                is_complete &= self.look_ahead(|_| false);
+                self.ahead
+                    .iter()
+                    .flatten()
+                    .for_each(|it| self.note(it.clone(), &mut survey));
+            } else {
+                is_complete = false;
+            }
         }
-        Ok(())
+        Ok((survey, is_complete))
+    }
+
+    fn declare(&self, carried: &Carried, survey: &mut Survey) {
+        let mut carried = carried.clone();
+        if self.has_source_column && carried.columns.iter().all(|it| it.name != "source") {
+            carried
+                .columns
+                .push(Column::new("source", ColumnKind::Text));
+        }
+        survey.declare(&carried);
+    }
+
+    fn note(&self, input: Input, survey: &mut Survey) {
+        survey.note_input(&self.finished(input, 1));
+    }
+
+    fn finished(&self, input: Input, position: u64) -> Input {
+        match input.or_position(position) {
+            input if self.has_source_column => internal::with_source_column(input),
+            input => input,
+        }
     }
 }
 
@@ -122,52 +175,24 @@ impl Iterator for Inputs {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            match self.current.next() {
+            match self
+                .ahead
+                .pop_front()
+                .or_else(|| self.current.inputs.next())
+            {
                 Some(Ok(input)) => {
                     self.position += 1;
                     if self.shard.holds(self.position) {
-                        self.intake.records.fetch_add(1, Ordering::Relaxed);
-                        return Some(Ok(input.or_position(self.position)));
+                        self.intake.count_record();
+                        return Some(Ok(self.finished(input, self.position)));
                     }
                 }
                 Some(Err(error)) => return Some(Err(error.into())),
-                None => match self.open_next() {
-                    Ok(true) => {}
-                    Ok(false) => return None,
+                None => match self.opener.open(&self.rest.next()?, &self.intake) {
+                    Ok(opened) => self.current = opened,
                     Err(error) => return Some(Err(error)),
                 },
             }
         }
-    }
-}
-
-/// How much has been read, which runs ahead of how much has been labelled.
-#[derive(Default)]
-pub struct Intake {
-    /// As they are in the files, before they are unzipped.
-    bytes: AtomicU64,
-    records: AtomicU64,
-}
-
-impl Intake {
-    /// Roughly the bytes that the first `records` took.
-    pub fn bytes_of(&self, records: u64) -> u64 {
-        let [bytes, read] = [&self.bytes, &self.records].map(|count| count.load(Ordering::Relaxed));
-        (u128::from(bytes) * u128::from(records) / u128::from(read.max(1))) as u64
-    }
-}
-
-struct Counted {
-    reader: Box<dyn Read + Send>,
-    intake: Arc<Intake>,
-}
-
-impl Read for Counted {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.reader.read(buffer)?;
-        self.intake
-            .bytes
-            .fetch_add(length as u64, Ordering::Relaxed);
-        Ok(length)
     }
 }

@@ -1,13 +1,18 @@
-//! The parts of a labelling run.
+//! The parts of a labelling `run`.
 //!
 //! One thread reads `inputs`, the labeler's threads label and `render` them, and the main thread
 //! takes them from the `pipeline` in order, writes the `output` and keeps its `journal`.
 
 pub mod args;
-pub mod files;
-pub mod inputs;
-pub mod journal;
-pub mod output;
-pub mod pipeline;
+mod files;
+mod inputs;
+mod journal;
+mod opener;
+mod output;
+mod pipeline;
 pub mod render;
+pub mod run;
+pub mod run_args;
+mod sink;
 pub mod status;
+mod workers;

@@ -1,223 +1,244 @@
 //! Where records go: a stream, or a file that a later run can continue.
+//!
+//! A Parquet file cannot be continued, so its rows gather in a gzipped file of their own, and are
+//! packed at the end.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use flate2::read::MultiGzDecoder;
+use rolecall::internal::{Draft, Table};
 
-use super::journal::{self, Checkpoint, Journal, Run};
+use super::journal::{self, Checkpoint, Existing, Identity, Journal};
+use super::sink::Sink;
 use super::status::Tally;
 use crate::error::{Error, Result};
+use crate::outputs::is_gzip;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 
-/// A gzip file is a series of members, and can be continued only between two. A member ends after
-/// the record that fills it, so the bytes depend on the records alone, never on time or threads.
-const MEMBER_BYTES: usize = 512 << 10;
-
-/// One thread compresses what all the others label, so speed counts for more than the last tenth.
-const GZIP_LEVEL: u32 = 3;
-
-/// What to do about a file that is already there.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Existing {
-    ReplaceIfFinished,
-    Overwrite,
-    Resume,
-}
-
 pub struct Output {
     name: PathBuf,
-    writer: BufWriter<Box<dyn Write>>,
-    gzip: bool,
-    /// The open member, and how much has gone into it.
-    member: Option<(GzEncoder<Vec<u8>>, usize)>,
-    /// The last point at which the output could be continued.
-    checkpoint: Checkpoint,
-    journal: Option<JournalledFile>,
+    sink: Sink,
+    journal: Option<(Journal, File)>,
+    saved: Instant,
+    packing: Option<Packing>,
 }
 
-struct JournalledFile {
-    file: File,
-    run: Run,
-    saved: Instant,
+struct Packing {
+    table: Table,
+    rows: File,
+    /// `None` for a regular file, which is replaced when the new one is whole.
+    stream: Option<Box<dyn Write + Send>>,
 }
 
 impl Output {
-    pub fn stdout() -> Self {
-        Self::new(Path::new("standard output"), Box::new(io::stdout()))
+    /// `packed` is the table, if it is to be Parquet.
+    pub fn stdout(packed: Option<&Table>) -> Result<Self> {
+        Self::stream(Path::new("standard output"), Box::new(io::stdout()), packed)
     }
 
-    fn new(name: &Path, writer: Box<dyn Write>) -> Self {
+    fn stream(name: &Path, stream: Box<dyn Write + Send>, packed: Option<&Table>) -> Result<Self> {
+        let Some(table) = packed.cloned() else {
+            return Ok(Self::new(
+                name,
+                Sink::new(stream, is_gzip(name), Default::default()),
+            ));
+        };
+        let failed = Error::io("a temporary file");
+        let (rows, stream) = (tempfile::tempfile().map_err(&failed)?, Some(stream));
+        let sink = Sink::new(rows.try_clone().map_err(&failed)?, true, Default::default());
+        Ok(Self {
+            packing: Some(Packing {
+                table,
+                rows,
+                stream,
+            }),
+            ..Self::new(name, sink)
+        })
+    }
+
+    fn new(name: &Path, sink: Sink) -> Self {
         Self {
             name: name.to_owned(),
-            writer: BufWriter::with_capacity(64 << 10, writer),
-            gzip: name
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("gz")),
-            member: None,
-            checkpoint: Checkpoint::default(),
+            sink,
             journal: None,
+            saved: Instant::now(),
+            packing: None,
         }
     }
 
-    pub fn file(path: &Path, run: Run, existing: Existing) -> Result<Self> {
+    pub fn file(
+        path: &Path,
+        run: Identity,
+        existing: Existing,
+        packed: Option<&Table>,
+    ) -> Result<Self> {
         let (failed, name) = (Error::io(path), path.display());
-        let mut file = File::options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)
-            .map_err(&failed)?;
-        let metadata = file.metadata().map_err(&failed)?;
-        if !metadata.is_file() || path.starts_with("/dev/fd") || path == Path::new("/dev/stdout") {
-            if existing == Existing::Resume {
-                return Err(Error::Usage(format!(
-                    "--resume needs a regular file, which {name} is not"
-                )));
-            }
-            return Ok(Self::new(path, Box::new(file)));
+        if packed.is_some() && is_gzip(path) {
+            return Err(Error::Usage(format!(
+                "{name}: Parquet is compressed already; leave out .gz"
+            )));
         }
+        let open = |path: &Path| {
+            File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(path)
+        };
+        let is_device = path.exists() && !path.is_file();
+        if is_device || path.starts_with("/dev/fd") || path == Path::new("/dev/stdout") {
+            if existing == Existing::Resume {
+                let message = format!("--resume needs a regular file, which {name} is not");
+                return Err(Error::Usage(message));
+            }
+            return Self::stream(path, Box::new(open(path).map_err(&failed)?), packed);
+        }
+        let growing = packed.map_or(path.into(), |_| journal::hidden(path, "rows.gz"));
+        fs::create_dir_all(path.parent().unwrap_or(path)).map_err(&failed)?;
+        let mut file = open(&growing).map_err(&failed)?;
         // Some file systems have no locks; that is no reason not to run.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::Failed(format!(
                 "{name}: another run is writing this file"
             )));
         }
-        let checkpoint = starting_point(path, metadata.len(), &run, existing)
-            .map_err(|cause| Error::Failed(format!("{name}: {cause}")))?;
-        if !checkpoint.complete {
-            // The journal first: a kill in between must not leave a cut file that looks finished.
-            Journal::save(path, &run, checkpoint).map_err(&failed)?;
-            file.set_len(checkpoint.bytes).map_err(&failed)?;
-            file.seek(SeekFrom::End(0)).map_err(&failed)?;
-        }
-        let output = Self::new(path, Box::new(file.try_clone().map_err(&failed)?));
-        let journal = Some(JournalledFile {
-            file,
+        let journal = Journal {
+            output: path.into(),
+            growing: growing.clone(),
             run,
-            saved: Instant::now(),
-        });
+        };
+        let start = journal.starting_point(existing);
+        let will_write = start
+            .as_ref()
+            .is_ok_and(|(checkpoint, _)| !checkpoint.complete);
+        if packed.is_some() && !will_write && file.metadata().is_ok_and(|it| it.len() == 0) {
+            fs::remove_file(&growing).map_err(&failed)?;
+        }
+        let start = start.map_err(|cause| Error::Failed(format!("{name}: {cause}")))?;
+        let mut packing = None;
+        if will_write {
+            // The journal first: a kill in between must not leave a cut file that looks finished.
+            journal.save(start.0, &start.1).map_err(&failed)?;
+            file.set_len(start.0.bytes).map_err(&failed)?;
+            file.seek(SeekFrom::End(0)).map_err(&failed)?;
+            if let Some(table) = packed.cloned() {
+                let (rows, stream) = (File::open(&growing).map_err(&failed)?, None);
+                packing = Some(Packing {
+                    table,
+                    rows,
+                    stream,
+                });
+            }
+        }
+        let sink = Sink::new(file.try_clone().map_err(&failed)?, is_gzip(&growing), start);
         Ok(Self {
-            checkpoint,
-            journal,
-            ..output
+            journal: Some((journal, file)),
+            packing,
+            ..Self::new(path, sink)
         })
     }
 
     /// On opening, what an earlier run has done.
     pub fn checkpoint(&self) -> Checkpoint {
-        self.checkpoint
+        self.sink.checkpoint
     }
 
-    /// Writes a header or a record. `tally` counts up to and including it.
-    pub fn write(&mut self, bytes: &[u8], tally: Tally) -> Result<()> {
-        let result = if self.gzip {
-            self.compress(bytes, tally)
-        } else {
-            self.emit(bytes, tally)
-        };
-        result.map_err(|error| self.failure(error))
+    pub fn write_header(&mut self, header: &[u8]) -> Result<()> {
+        self.append(|sink| sink.write_all(header)).map(drop)?;
+        self.end_record(Tally::default())
     }
 
-    fn emit(&mut self, bytes: &[u8], tally: Tally) -> io::Result<()> {
-        self.writer.write_all(bytes)?;
-        self.checkpoint.bytes += bytes.len() as u64;
-        self.checkpoint.tally = tally;
-        Ok(())
-    }
-
-    fn compress(&mut self, bytes: &[u8], tally: Tally) -> io::Result<()> {
-        let open = || (GzEncoder::new(Vec::new(), Compression::new(GZIP_LEVEL)), 0);
-        let (encoder, length) = self.member.get_or_insert_with(open);
-        encoder.write_all(bytes)?;
-        *length += bytes.len();
-        if *length >= MEMBER_BYTES {
-            self.end_member(tally)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn end_member(&mut self, tally: Tally) -> io::Result<()> {
-        let member = self
-            .member
+    /// Lets `write` add to the output. The inner error is its own, and the outer one the output's.
+    pub fn append(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<io::Result<()>> {
+        let written = write(&mut self.sink);
+        self.sink
+            .failure
             .take()
-            .map(|(encoder, _)| encoder.finish())
-            .transpose()?;
-        self.emit(&member.unwrap_or_default(), tally)
+            .map_or(Ok(written), |error| Err(self.failure(error)))
+    }
+
+    /// `tally` counts up to and including the record.
+    pub fn end_record(&mut self, tally: Tally) -> Result<()> {
+        self.sink
+            .end_record(tally)
+            .map_err(|error| self.failure(error))
     }
 
     /// Passes on what has been written, and now and then brings the journal up to date.
     pub fn flush(&mut self) -> Result<()> {
-        let mut flush = || {
-            self.writer.flush()?;
-            if let Some(journal) = &mut self.journal
-                && (self.checkpoint.complete || journal.saved.elapsed() >= CHECKPOINT_INTERVAL)
-            {
-                journal.file.sync_data()?;
-                journal.saved = Instant::now();
-                if self.checkpoint.complete && journal.run.input.is_none() {
-                    return journal::remove(&self.name);
-                }
-                Journal::save(&self.name, &journal.run, self.checkpoint)?;
-            }
-            Ok(())
+        let is_due = self.saved.elapsed() >= CHECKPOINT_INTERVAL;
+        let flushed = if is_due {
+            self.save()
+        } else {
+            self.sink.flush()
         };
-        flush().map_err(|error| self.failure(error))
+        flushed.map_err(|error| self.failure(error))
+    }
+
+    fn save(&mut self) -> io::Result<()> {
+        self.sink.flush()?;
+        self.saved = Instant::now();
+        let Some((journal, file)) = &self.journal else {
+            return Ok(());
+        };
+        file.sync_data()?;
+        journal.save(self.sink.checkpoint, &self.sink.digest)
     }
 
     pub fn finish(mut self, footer: &[u8], tally: Tally) -> Result<()> {
-        if !footer.is_empty() {
-            self.write(footer, tally)?;
+        self.append(|sink| sink.write_all(footer)).map(drop)?;
+        let mut finish = || {
+            self.sink.cut(tally)?;
+            let packing = self.packing.take();
+            let is_packed = packing.is_some();
+            packing.map_or(Ok(()), |packing| self.pack(packing))?;
+            self.sink.checkpoint.complete = true;
+            self.save()?;
+            match &self.journal {
+                Some((journal, _)) if is_packed => fs::remove_file(&journal.growing),
+                _ => Ok(()),
+            }
+        };
+        finish().map_err(|error| self.failure(error))
+    }
+
+    /// Afterwards the checkpoint is that of the Parquet file.
+    fn pack(&mut self, mut packing: Packing) -> io::Result<()> {
+        self.save()?;
+        packing.rows.rewind()?;
+        let rows = BufReader::new(MultiGzDecoder::new(packing.rows));
+        if let Some(mut stream) = packing.stream {
+            packing.table.pack(rows, &mut stream)?;
+            return stream.flush();
         }
-        self.end_member(tally)
-            .map_err(|error| self.failure(error))?;
-        self.checkpoint.complete = true;
-        self.flush()
+        let mut draft = Draft::create(&self.name).map_err(io::Error::other)?;
+        packing.table.pack(rows, &mut draft)?;
+        draft.finish().map_err(io::Error::other)?;
+        let length = fs::metadata(&self.name)?.len();
+        self.sink.checkpoint.bytes = length;
+        self.sink.digest = journal::digest(&self.name, 0, length)?;
+        Ok(())
     }
 
     fn failure(&self, error: io::Error) -> Error {
         use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        let resumable = self
+        let is_resumable = self
             .journal
             .as_ref()
-            .is_some_and(|journal| journal.run.input.is_some());
-        if resumable && matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge) {
+            .is_some_and(|(it, _)| it.run.input.is_some());
+        if is_resumable && matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge) {
             let name = self.name.display();
             return Error::Failed(format!(
                 "{name}: {error}; make room, then run again with --resume"
             ));
         }
         Error::io(&self.name)(error)
-    }
-}
-
-/// Where a run starts in a file of this `length`, or why it must not.
-fn starting_point(
-    path: &Path,
-    length: u64,
-    run: &Run,
-    existing: Existing,
-) -> std::result::Result<Checkpoint, String> {
-    const AFRESH: &str = "to start afresh, use --overwrite";
-    if length == 0 || existing == Existing::Overwrite {
-        return Ok(Checkpoint::default());
-    }
-    match (Journal::load(path), existing) {
-        (Some(earlier), Existing::Resume) => match run.change_from(&earlier.run) {
-            Some(change) => Err(format!("cannot resume, because {change} changed; {AFRESH}")),
-            None => Ok(earlier.checkpoint),
-        },
-        (None, Existing::Resume) => Err(format!(
-            "cannot resume, because no run is known to have left the file as it is; {AFRESH}"
-        )),
-        (Some(earlier), _) if !earlier.checkpoint.complete => Err(format!(
-            "an unfinished run wrote this file; to continue it, use --resume, and {AFRESH}"
-        )),
-        _ => Ok(Checkpoint::default()),
     }
 }

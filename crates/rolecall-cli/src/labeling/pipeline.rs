@@ -1,4 +1,4 @@
-//! Keeps the labeler's threads busy, and hands their results over in input order.
+//! Keeps the workers' threads busy, and hands their results over in input order.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -6,9 +6,10 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use rolecall::internal::{batch_size, input_size, spawn_batch};
-use rolecall::{Input, Labeler, Options, Record};
+use rolecall::internal::input_size;
+use rolecall::{Input, Options, Record};
 
+use super::workers::Workers;
 use crate::error::{Error, Result};
 
 /// How long idle threads wait for a batch to fill. After that a slow source, such as a person or
@@ -26,7 +27,7 @@ const LEAST_BYTES_UNDER_WAY: usize = 64 << 10;
 pub struct Pipeline<T>(Arc<Shared<T>>);
 
 struct Shared<T> {
-    labeler: Labeler,
+    workers: Workers,
     options: Options,
     finish: Arc<dyn Fn(Vec<Record>) -> T + Send + Sync>,
     state: Mutex<State<T>>,
@@ -45,9 +46,9 @@ struct State<T> {
 }
 
 impl<T: Send + 'static> Pipeline<T> {
-    /// `finish` runs on the labeler's threads.
+    /// `finish` runs on the workers' threads.
     pub fn start(
-        labeler: Labeler,
+        workers: Workers,
         options: Options,
         inputs: impl Iterator<Item = Result<Input>> + Send + 'static,
         finish: impl Fn(Vec<Record>) -> T + Send + Sync + 'static,
@@ -62,7 +63,7 @@ impl<T: Send + 'static> Pipeline<T> {
         });
         let (finish, changed) = (Arc::new(finish), Condvar::new());
         let shared = Arc::new(Shared {
-            labeler,
+            workers,
             options,
             finish,
             state,
@@ -96,9 +97,9 @@ impl<T> Shared<T> {
 
 impl<T: Send + 'static> Shared<T> {
     fn feed(&self, inputs: impl Iterator<Item = Result<Input>>) -> Result<()> {
-        let batch_size = batch_size(&self.labeler);
+        let batch_size = self.workers.batch_size();
         let room =
-            LEAST_BYTES_UNDER_WAY.max(BATCHES_PER_THREAD * self.labeler.threads() * batch_size);
+            LEAST_BYTES_UNDER_WAY.max(BATCHES_PER_THREAD * self.workers.threads() * batch_size);
         for input in inputs {
             let input = input?;
             let size = input_size(&input);
@@ -129,8 +130,7 @@ impl<T: Send + 'static> Shared<T> {
         }
         let (sender, receiver) = sync_channel(1);
         let finish = self.finish.clone();
-        spawn_batch(
-            &self.labeler,
+        self.workers.spawn(
             std::mem::take(&mut state.filling),
             &self.options,
             move |records| {

@@ -4,7 +4,6 @@ use std::fmt;
 use std::time::Instant;
 
 use indicatif::{HumanCount, ProgressBar};
-use rolecall::internal::OutputFormat;
 use serde::{Deserialize, Serialize};
 
 use super::render::Entry;
@@ -44,6 +43,14 @@ impl fmt::Display for Tally {
     }
 }
 
+/// The problems that an output has a place for.
+#[derive(Clone, Copy)]
+pub enum Holds {
+    NoProblems,
+    Errors,
+    ErrorsAndWarnings,
+}
+
 pub struct Status {
     pub tally: Tally,
     bar: ProgressBar,
@@ -55,14 +62,12 @@ pub struct Status {
 }
 
 impl Status {
-    /// Every problem that `format` has no place for is shown.
-    pub fn new(tally: Tally, bar: ProgressBar, format: OutputFormat, quiet: bool) -> Self {
-        let (warnings, errors) = match format {
-            OutputFormat::Jsonl | OutputFormat::Pretty { .. } | OutputFormat::Html => {
-                (SHOWN, SHOWN)
-            }
-            OutputFormat::Csv | OutputFormat::DescribedCsv => (u64::MAX, SHOWN),
-            _ => (u64::MAX, u64::MAX),
+    /// Every problem that the output has no place for is shown.
+    pub fn new(tally: Tally, bar: ProgressBar, holds: Holds, quiet: bool) -> Self {
+        let (warnings, errors) = match holds {
+            Holds::ErrorsAndWarnings => (SHOWN, SHOWN),
+            Holds::Errors => (u64::MAX, SHOWN),
+            Holds::NoProblems => (u64::MAX, u64::MAX),
         };
         let shown = (if quiet { 0 } else { warnings }, errors);
         Self {

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::formats::table::{Block, Blocks, Table};
+use crate::lines::{Encoding, open_as};
 use crate::{Error, Sentence, conll2005};
 
 /// Layers with tags and parse bits, the gold ones first.
@@ -39,18 +40,23 @@ fn sibling(props: &Path, layer: &str) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-fn read_layer(path: &Path) -> Result<Vec<Block>, Error> {
-    let blocks: Result<_, _> = Blocks::new(crate::open(path)?, |_| false).collect();
+fn read_layer(path: &Path, encoding: Option<&'static Encoding>) -> Result<Vec<Block>, Error> {
+    let blocks: Result<_, _> = Blocks::new(open_as(path, encoding)?, |_| false).collect();
     blocks.map_err(|error| error.in_file(path))
 }
 
 /// Pastes the layers side by side, and reads the result.
-pub(super) fn read(words: &Path, props: &Path) -> Result<Vec<Sentence>, Error> {
+pub(super) fn read(
+    words: &Path,
+    props: &Path,
+    encoding: Option<&'static Encoding>,
+) -> Result<Vec<Sentence>, Error> {
     let syntax = SYNTAX.iter().find_map(|layer| sibling(props, layer));
     let layers = [syntax, sibling(props, "senses"), Some(props.to_owned())];
-    let mut pasted = read_layer(words)?;
+    let mut pasted = read_layer(words, encoding)?;
     for path in layers.iter().flatten() {
-        paste(&mut pasted, &read_layer(path)?, words).map_err(|error| error.in_file(path))?;
+        paste(&mut pasted, &read_layer(path, encoding)?, words)
+            .map_err(|error| error.in_file(path))?;
     }
     let parse = |(number, block)| {
         let document = name_of(props).unwrap_or_default().into();

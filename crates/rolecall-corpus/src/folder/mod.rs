@@ -4,13 +4,11 @@ mod layers;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{BufRead, Read};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Format, Sentence};
-
-/// Enough of a file to tell its format.
-const HEAD_BYTES: u64 = 64 << 10;
+use crate::lines::{Encoding, open_as, peek};
+use crate::{Error, Format, Sentence, Sentences};
 
 /// Deeper than any corpus is laid out, and an end to loops of links.
 const MAX_FOLDER_DEPTH: usize = 16;
@@ -18,8 +16,17 @@ const MAX_FOLDER_DEPTH: usize = 16;
 /// Reads a corpus file, gzipped or not, or all the corpus files under a folder in the order of
 /// their names. Guesses the format unless it is given, and fails at the first bad sentence.
 pub fn read_path(path: &Path, format: Option<Format>) -> Result<Vec<Sentence>, Error> {
+    stream_path(path, format, None)?.collect()
+}
+
+/// Like [`read_path`], a sentence at a time, and in an encoding that may be known.
+pub fn stream_path(
+    path: &Path,
+    format: Option<Format>,
+    encoding: Option<&'static Encoding>,
+) -> Result<Sentences<'static>, Error> {
     if !path.is_dir() {
-        return read_file(path, format).map_err(|error| error.in_file(path));
+        return read_file(path.into(), format, encoding).map_err(|error| error.in_file(path));
     }
     let files = corpus_files(path)?;
     if files.is_empty() {
@@ -27,14 +34,18 @@ pub fn read_path(path: &Path, format: Option<Format>) -> Result<Vec<Sentence>, E
                        .conll, .conllu or .mrg, or CoNLL-2005's words and props folders";
         return Err(Error::malformed(0, message).in_file(path));
     }
-    let mut sentences = Vec::new();
-    for file in files {
-        sentences.extend(match layers::words_of(&file) {
-            Some(words) => layers::read(&words, &file)?,
-            None => read_path(&file, format)?,
-        });
-    }
-    Ok(sentences)
+    let read = move |file: PathBuf| match layers::words_of(&file) {
+        Some(words) => {
+            let sentences = layers::read(&words, &file, encoding)?;
+            Ok(Box::new(sentences.into_iter().map(Ok)) as Sentences)
+        }
+        None => stream_path(&file, format, encoding),
+    };
+    let failed = |error| -> Sentences { Box::new(std::iter::once(Err(error))) };
+    let sentences = files
+        .into_iter()
+        .flat_map(move |file| read(file).unwrap_or_else(failed));
+    Ok(Box::new(sentences))
 }
 
 /// Whether [`read_path`] would find files in this folder.
@@ -42,17 +53,21 @@ pub fn is_corpus_folder(path: &Path) -> bool {
     corpus_files(path).is_ok_and(|files| !files.is_empty())
 }
 
-fn read_file(path: &Path, format: Option<Format>) -> Result<Vec<Sentence>, Error> {
-    let mut input = crate::open(path)?;
-    let mut head = Vec::new();
-    input.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-    let Some(format) = format.or_else(|| Format::guess(path, &String::from_utf8_lossy(&head)))
+fn read_file(
+    path: PathBuf,
+    format: Option<Format>,
+    encoding: Option<&'static Encoding>,
+) -> Result<Sentences<'static>, Error> {
+    let (head, input) = peek(Box::new(open_as(&path, encoding)?), false, |_| false)?;
+    let Some(format) = format.or_else(|| Format::guess(&path, &String::from_utf8_lossy(&head)))
     else {
         let message = "this is not conll, conll2012, conll2005, props, conllu or ptb";
         return Err(Error::malformed(0, message));
     };
-    let whole: Box<dyn BufRead + Send> = Box::new(head.chain(input));
-    format.read(whole).collect()
+    let sentences = format.read(BufReader::new(input));
+    Ok(Box::new(
+        sentences.map(move |it| it.map_err(|error| error.in_file(&path))),
+    ))
 }
 
 /// The files of the best kind that the tree has, so that no text is read twice: CoNLL-2012 keeps

@@ -1,6 +1,8 @@
 //! Columns that mark spans with brackets: `(ARG0*`, `*`, `*)`.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io;
 
 use super::table::{Table, known, unwritable};
@@ -93,18 +95,28 @@ pub(crate) fn read_column(table: &Table, column: usize) -> Result<Vec<Span>, Err
     }
 }
 
-/// One column of cells for each frame.
-pub(crate) fn write_columns(frames_by_word: &[Option<&Frame>]) -> io::Result<Vec<Vec<String>>> {
+/// The cells of one frame that are more than a star, by their rows. A long run-on sentence has
+/// thousands of frames and words, and nearly all their cells are stars.
+pub(crate) struct Column(BTreeMap<usize, String>);
+
+impl Column {
+    pub fn cell(&self, row: usize) -> Cow<'_, str> {
+        self.0.get(&row).map_or("*", String::as_str).into()
+    }
+}
+
+/// One column for each frame.
+pub(crate) fn write_columns(frames_by_word: &[Option<&Frame>]) -> io::Result<Vec<Column>> {
     let frames = frames_by_word.iter().flatten();
     frames
         .map(|frame| write_column(&frame.spans, frames_by_word.len()))
         .collect()
 }
 
-fn write_column(spans: &[Span], height: usize) -> io::Result<Vec<String>> {
+fn write_column(spans: &[Span], height: usize) -> io::Result<Column> {
     let mut spans: Vec<&Span> = spans.iter().collect();
     spans.sort_by_key(|span| (span.start, Reverse(span.end)));
-    let mut cells = vec![String::from("*"); height];
+    let mut cells = BTreeMap::new();
     let mut open: Vec<&Span> = Vec::new();
     for span in spans {
         let Span { role, start, end } = span;
@@ -117,11 +129,12 @@ fn write_column(spans: &[Span], height: usize) -> io::Result<Vec<String>> {
             )));
         }
         open.push(span);
-        let star = cells[*start].trim_end_matches(')').len() - 1;
-        cells[*start].insert_str(star, &format!("({role}"));
-        cells[end - 1].push(')');
+        let first = cells.entry(*start).or_insert_with(|| String::from("*"));
+        let star = first.trim_end_matches(')').len() - 1;
+        first.insert_str(star, &format!("({role}"));
+        cells.entry(end - 1).or_insert_with(|| "*".into()).push(')');
     }
-    Ok(cells)
+    Ok(Column(cells))
 }
 
 /// Checks that a span lies in a sentence of this length, and that its role fits in a cell.

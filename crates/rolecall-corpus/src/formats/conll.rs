@@ -81,8 +81,8 @@ pub(crate) fn leading_columns(block: &Block, table: &Table) -> Result<Sentence, 
         words: table.strings(3),
         tags: table.annotations(4),
         parse_bits: table.annotations(5),
-        frames: Vec::new(),
         partial: block.is_partial(),
+        ..Sentence::default()
     })
 }
 
@@ -103,7 +103,7 @@ pub fn write(output: &mut impl Write, sentence: &Sentence) -> io::Result<()> {
             frames[row].map_or("-".into(), |frame| cell(&frame.frame_file, "-")),
             frames[row].map_or("-".into(), |frame| cell(known(&frame.roleset), UNKNOWN)),
         ];
-        cells.extend(columns.iter().map(|column| column[row].as_str().into()));
+        cells.extend(columns.iter().map(|column| column.cell(row)));
         cells
     })
 }

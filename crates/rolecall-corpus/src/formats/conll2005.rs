@@ -9,7 +9,7 @@ use std::io::{self, BufRead, Write};
 use super::brackets::{self, is_cell};
 use super::table::{self, Block, Blocks, Table, UNKNOWN, annotation, cell, known};
 use super::{numbered, props};
-use crate::{Error, Frame, Sentence};
+use crate::{Error, Frame, Sentence, plain_role};
 
 pub fn read(input: impl BufRead) -> impl Iterator<Item = Result<Sentence, Error>> {
     numbered(Blocks::new(input, table::is_comment_among_words).map(|block| parse(&block?)))
@@ -78,7 +78,7 @@ pub fn write(output: &mut impl Write, sentence: &Sentence) -> io::Result<()> {
             sense,
             lemma,
         ];
-        cells.extend(columns.iter().map(|column| column[row].as_str().into()));
+        cells.extend(columns.iter().map(|column| column.cell(row)));
         cells
     })
 }
@@ -94,7 +94,7 @@ fn respell_roles(sentence: &mut Sentence, from: &str, to: &str) {
         .iter_mut()
         .flat_map(|frame| &mut frame.spans)
     {
-        let base = span.role.trim_start_matches("R-").trim_start_matches("C-");
+        let base = plain_role(&span.role);
         let kind = base
             .strip_prefix(from)
             .and_then(|rest| rest.split('-').next());

@@ -64,13 +64,15 @@ fn parse(block: &Block) -> Result<Sentence, Error> {
 pub fn write(output: &mut impl Write, sentences: &[Sentence]) -> io::Result<()> {
     for document in sentences.chunk_by(|a, b| a.document == b.document) {
         let name = conll::document_cell(&document[0]);
-        let mut rows = Vec::new();
+        // A document that is begun must be ended, so every sentence is checked first.
         for sentence in document {
-            write_sentence(&mut rows, &name, sentence)?;
+            brackets::write_columns(&table::frames_by_word(sentence)?)?;
         }
-        if !rows.is_empty() {
+        if document.iter().any(|sentence| !sentence.words.is_empty()) {
             writeln!(output, "#begin document ({name}); part 000")?;
-            output.write_all(&rows)?;
+            for sentence in document {
+                write_sentence(output, &name, sentence)?;
+            }
             writeln!(output, "#end document")?;
         }
     }
@@ -94,7 +96,7 @@ fn write_sentence(output: &mut impl Write, document: &str, sentence: &Sentence) 
             sense,
         ];
         cells.extend(["-", "-", "*"].map(Into::into));
-        cells.extend(columns.iter().map(|column| column[row].as_str().into()));
+        cells.extend(columns.iter().map(|column| column.cell(row)));
         cells.push("-".into());
         cells
     })

@@ -4,11 +4,14 @@ use std::path::Path;
 
 use super::brackets::is_cell;
 use super::table::is_comment_among_words;
-use super::{Format, conll2005, props};
+use super::{Format, conll2005, conllu, props};
 
 impl Format {
     /// Guesses from the first few kilobytes of a file, or failing that from its name.
     pub fn guess(path: &Path, head: &str) -> Option<Self> {
+        if head.lines().any(conllu::names_columns) {
+            return Some(Self::Conllu);
+        }
         let named = Self::from_file_name(path);
         match Self::from_content(head.trim_start_matches('\u{feff}')) {
             // A damaged first row of another layout can look like this loose one.

@@ -52,7 +52,7 @@ pub fn write(output: &mut impl Write, sentence: &Sentence) -> io::Result<()> {
     let columns = brackets::write_columns(&frames)?;
     table::write_rows(output, frames.len(), "\t", |row| {
         let mut cells = vec![frames[row].map_or("-".into(), |frame| cell(lemma(frame), UNKNOWN))];
-        cells.extend(columns.iter().map(|column| column[row].as_str().into()));
+        cells.extend(columns.iter().map(|column| column.cell(row)));
         cells
     })
 }

@@ -15,6 +15,9 @@ pub const UNKNOWN_TAG: &str = "-";
 /// The comment before a sentence whose unmarked words may be predicates.
 pub(crate) const PARTIAL_COMMENT: &str = "# complete = false";
 
+/// Words times predicates, which grows with the square of a sentence's length: 100 MB of text.
+const MAX_ROLE_CELLS: usize = 50_000_000;
+
 /// The rows of one sentence, at least one, and the comments that came with them.
 #[derive(Default)]
 pub(crate) struct Block {
@@ -213,7 +216,14 @@ pub(crate) fn write_rows<'a>(
 
 /// The frame of each word. Column formats have room for one.
 pub(crate) fn frames_by_word(sentence: &Sentence) -> io::Result<Vec<Option<&Frame>>> {
-    let mut frames = vec![None; sentence.words.len()];
+    let (words, predicates) = (sentence.words.len(), sentence.frames.len());
+    if words.saturating_mul(predicates) > MAX_ROLE_CELLS {
+        return Err(unwritable(format!(
+            "a column for each of {predicates} predicates in a sentence of {words} words is over \
+             the limit of {MAX_ROLE_CELLS} cells; split the sentence, or write jsonl or csv"
+        )));
+    }
+    let mut frames = vec![None; words];
     for frame in &sentence.frames {
         let word = frame.predicate;
         match frames.get_mut(word) {

@@ -1,7 +1,7 @@
 //! Brings an example's roles into line with the corpora, or finds that it cannot be done.
 
 use super::{Reason, Roleset};
-use crate::{Frame, Span};
+use crate::{Frame, Span, plain_role};
 
 const MODIFIERS: &str =
     "ADJ ADV CAU COM CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PRD PRP PRR REC TMP";
@@ -29,12 +29,12 @@ pub(super) fn conform(
     for span in frame.spans.iter_mut().filter(|span| !span.is_predicate()) {
         // The first PropBank called purpose PNC.
         span.role = span.role.replace("ARGM-PNC", "ARGM-PRP");
-        let known = match base_role(&span.role).strip_prefix("ARGM-") {
+        let known = match plain_role(&span.role).strip_prefix("ARGM-") {
             Some(modifier) => is_among(modifier, MODIFIERS),
             None => roleset
                 .roles
                 .iter()
-                .any(|role| role.label == base_role(&span.role)),
+                .any(|role| role.label == plain_role(&span.role)),
         };
         if !known && span.role != "ARGA" {
             return Err(Reason::UnknownRole);
@@ -54,12 +54,6 @@ pub(super) fn conform(
     Ok(())
 }
 
-fn base_role(role: &str) -> &str {
-    role.strip_prefix("R-")
-        .or(role.strip_prefix("C-"))
-        .unwrap_or(role)
-}
-
 /// In the corpora the first piece has the plain role, and `R-` is on the relative pronoun.
 /// Some examples have either the other way round.
 fn order_pieces(words: &[String], spans: &mut [Span]) -> Result<(), Reason> {
@@ -70,7 +64,7 @@ fn order_pieces(words: &[String], spans: &mut [Span]) -> Result<(), Reason> {
     };
     for piece in 0..spans.len() {
         let role = spans[piece].role.clone();
-        let base = base_role(&role);
+        let base = plain_role(&role);
         if base == role {
             continue;
         }

@@ -63,7 +63,7 @@ pub struct Role {
 impl Roleset {
     /// What a role means here. `R-ARG0` and `C-ARG0` mean what `ARG0` does.
     pub fn describe(&self, role: &str) -> Option<&str> {
-        let label = role.trim_start_matches("R-").trim_start_matches("C-");
+        let label = crate::plain_role(role);
         let role = self.roles.iter().find(|role| role.label == label)?;
         (!role.description.is_empty()).then_some(&role.description)
     }

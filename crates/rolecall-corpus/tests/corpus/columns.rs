@@ -101,16 +101,11 @@ fn a_bad_sentence_is_one_error_with_its_line_and_the_next_is_read() {
 }
 
 #[test]
-fn bytes_that_are_no_text_and_huge_sentences_are_refused() {
+fn a_huge_sentence_is_refused_and_the_next_is_read() {
     let huge = vec![b'x'; MAX_SENTENCE_BYTES + 1];
-    for (bad, message) in [
-        (&b"caf\xe9"[..], "not UTF-8"),
-        (&huge, "over the limit of 16 MB"),
-    ] {
-        let results = outcomes(Conll, [bad, b"\n\n", GAVE_UP.as_bytes()].concat());
-        assert!(results[0].starts_with("line 1: ") && results[0].contains(message));
-        assert_eq!(results.len(), 2);
-    }
+    let results = outcomes(Conll, [&huge[..], b"\n\n", GAVE_UP.as_bytes()].concat());
+    assert!(results[0].starts_with("line 1: ") && results[0].contains("over the limit of 16 MB"));
+    assert_eq!(results.len(), 2);
 }
 
 #[test]

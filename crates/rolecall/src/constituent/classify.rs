@@ -7,8 +7,9 @@ use super::constraints::{Choice, Contender, best_assignment};
 use super::features::{Attribute, Predicate, describe_slot};
 use super::identify::Identified;
 use super::normalize::{Configuration, Rules};
-use super::roles::{Class, PARTICLE, base_role};
+use super::roles::{Class, PARTICLE};
 use crate::engine::{Explanation, Reason};
+use rolecall_corpus::plain_role;
 
 /// Under joint decoding, a role stays open down to this share of the best one's probability.
 const PLAUSIBLE: f32 = 0.01;
@@ -85,8 +86,8 @@ impl RoleClassifiers {
                 && role != PARTICLE
                 && labelled
                     .iter()
-                    .all(|earlier| earlier.role != base_role(role));
-            let role = if is_orphan { base_role(role) } else { role };
+                    .all(|earlier| earlier.role != plain_role(role));
+            let role = if is_orphan { plain_role(role) } else { role };
             labelled.push(Labelled {
                 candidate,
                 role,

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::roles::{Class, PARTICLE, base_role};
+use super::roles::{Class, PARTICLE};
+use rolecall_corpus::plain_role;
 
 const BEAM: usize = 12;
 
@@ -63,7 +64,7 @@ pub(super) fn best_assignment<T>(
                 .filter(|_| hypothesis.end <= contender.words.start)
             {
                 let cost = if constrained {
-                    penalty(choice.role, taken(base_role(choice.role)))
+                    penalty(choice.role, taken(plain_role(choice.role)))
                 } else {
                     0.0
                 };

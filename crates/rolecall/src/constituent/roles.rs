@@ -1,6 +1,6 @@
 //! Core and non-core roles (section 2).
 
-use rolecall_corpus::{Frame, Span};
+use rolecall_corpus::{Frame, Span, plain_role};
 
 /// The role of the predicate's other words.
 pub(super) const PARTICLE: &str = "C-V";
@@ -14,18 +14,11 @@ pub(super) enum Class {
 impl Class {
     /// ARG0 to ARG5 are core, and so are their references and continuations.
     pub fn of(role: &str) -> Self {
-        match base_role(role).as_bytes() {
+        match plain_role(role).as_bytes() {
             [b'A', b'R', b'G', b'0'..=b'5', ..] => Self::Core,
             _ => Self::NonCore,
         }
     }
-}
-
-/// `ARG1` for `R-ARG1` and `C-ARG1`.
-pub(super) fn base_role(role: &str) -> &str {
-    role.strip_prefix("R-")
-        .or(role.strip_prefix("C-"))
-        .unwrap_or(role)
 }
 
 /// A frame's arguments, and each other word of its predicate as a [`PARTICLE`].

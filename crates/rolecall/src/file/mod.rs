@@ -12,7 +12,7 @@ pub use draft::{Draft, check_writable, write_atomically};
 use crate::{Error, Result};
 
 /// A file's extension in lower case, looking through `.gz`.
-pub(crate) fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     let name = path
         .file_name()
         .unwrap_or_default()

@@ -5,6 +5,9 @@ use crate::Problem;
 /// The most bytes of one line, row, JSON value or text. A long novel has about three million.
 pub const MAX_RECORD_BYTES: usize = 10_000_000;
 
+/// The most bytes of a record that `label` wrote, which is far longer than its text.
+pub const MAX_STORED_BYTES: usize = 40 * MAX_RECORD_BYTES;
+
 /// A record's memory grows with its tokens and sentences; these keep it under 1 GB.
 pub const MAX_RECORD_TOKENS: usize = 1_500_000;
 pub const MAX_RECORD_SENTENCES: usize = 150_000;

@@ -5,6 +5,9 @@ pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod options;
 pub(crate) mod prepare;
+pub(crate) mod repair;
+pub(crate) mod stored;
+mod whole_table;
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
@@ -38,6 +41,8 @@ pub(crate) enum Content {
         text: Option<String>,
     },
     Corpus(Box<rolecall_corpus::Sentence>),
+    /// The JSON of a record that is labelled already.
+    Stored(String),
 }
 
 impl Input {
@@ -136,6 +141,9 @@ impl<T: Into<String>> From<T> for Input {
     }
 }
 
+/// Roughly how many times as long as its text a record is.
+const JSON_PER_TEXT: usize = 24;
+
 /// Roughly the bytes that an input holds, and never 0. It measures both work and memory.
 pub fn input_size(input: &Input) -> usize {
     let joined = |words: &[String]| words.iter().map(|word| word.len() + 1).sum();
@@ -143,6 +151,7 @@ pub fn input_size(input: &Input) -> usize {
         Ok(Content::Text(text) | Content::Paragraph(text) | Content::Sentence(text)) => text.len(),
         Ok(Content::Tokens { tokens, .. }) => joined(tokens),
         Ok(Content::Corpus(sentence)) => joined(&sentence.words),
+        Ok(Content::Stored(json)) => json.len() / JSON_PER_TEXT,
         Err(_) => 0,
     };
     // JSON that is only passed on takes far less memory than text does once it is labelled.

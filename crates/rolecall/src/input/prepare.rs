@@ -92,6 +92,7 @@ fn document(
                 join(&tokens)
             }
         },
+        Content::Stored(json) => return super::stored::document(&json, options),
         Content::Corpus(mut sentence) => {
             let words = std::mem::take(&mut sentence.words);
             origin = Some(sentence);

@@ -11,6 +11,7 @@ use super::cache::Key;
 use super::{Input, Options, Shared, pieces, trees};
 use crate::engine::{Analysis, Query};
 use crate::input::prepare;
+use crate::input::stored::{is_stored, restore};
 use crate::record::Arcs;
 use crate::{EngineKind, Error, Frame, Problem, Record, Result, Sentence};
 
@@ -105,6 +106,9 @@ pub(super) fn plan(
     input: Input,
     options: &Options,
 ) -> (Record, Vec<Piece>, Option<Vec<usize>>) {
+    if is_stored(&input) == Some(true) {
+        return (restore(input, options), Vec::new(), None);
+    }
     let (mut record, given) = prepare::record(input, options);
     let mut sorted = given.clone();
     sorted

@@ -1,79 +1,105 @@
 //! Annotated sentences, from a corpus format or from JSON records.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufReader};
 use std::path::Path;
 
-use rolecall_corpus::score::Prediction;
-use rolecall_corpus::{self as corpus, Format, Sentence};
+use rolecall_corpus::score::{Prediction, SpanDetail};
+use rolecall_corpus::{self as corpus, Format, Sentence, Sentences};
 
-use super::bytes::Refilled;
+use super::contents::Contents;
 use super::source::Source;
-use super::{InputFormat, ReadOptions, guess, json, refusal};
+use super::{InputFormat, Inputs, ReadOptions, json, refusal};
+use crate::input::limits::MAX_STORED_BYTES;
 use crate::record::corrected;
 use crate::{Error, Input, Result};
 
 /// Reads a corpus file or folder, or a file of JSON records, and fails at the first bad sentence.
+/// `-` is standard input.
 pub fn read_corpus(path: &Path) -> Result<Vec<Sentence>> {
-    read_corpus_with(path, &ReadOptions::default())
+    Ok(read_prediction(path, &ReadOptions::default())?.sentences)
 }
 
-/// Like [`read_corpus`], with the `format` and `encoding` of the options. `-` is standard input.
-pub fn read_corpus_with(path: &Path, options: &ReadOptions) -> Result<Vec<Sentence>> {
-    Ok(read_prediction(path, options)?.sentences)
+/// Like [`read_corpus`], in constant memory.
+pub fn for_each_sentence(path: &Path, mut visit: impl FnMut(Sentence) -> Result<()>) -> Result<()> {
+    walk(path, &ReadOptions::default(), |sentence, _| visit(sentence)).map(drop)
 }
 
-/// Like [`read_corpus_with`], and keeps the confidences and heads that JSON records have.
+/// Like [`read_corpus`], with the `format` and `encoding` of the options, and keeps the confidences
+/// and heads that JSON records have.
 pub fn read_prediction(path: &Path, options: &ReadOptions) -> Result<Prediction> {
-    let located = |error: corpus::Error| Error::Input(error.in_file(path).to_string());
     let mut read = Prediction {
         name: path.display().to_string(),
         ..Prediction::default()
     };
-    if path.is_dir() {
-        let format = match options.format {
-            Some(InputFormat::Corpus(format)) => Some(format),
-            _ => None,
-        };
-        read.sentences = corpus::read_path(path, format).map_err(located)?;
-        return Ok(read);
-    }
-    let input: super::bytes::Bytes = match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(path).map_err(Error::io(path))?),
+    read.empty_records = walk(path, options, |sentence, details| {
+        read.sentences.push(sentence);
+        read.details.extend(details);
+        Ok(())
+    })?;
+    Ok(read)
+}
+
+/// The sentences of a corpus folder, to be labelled.
+pub fn read_corpus_folder(path: &Path, options: &ReadOptions) -> Result<Inputs> {
+    let (sentences, given) = (folder(path, options)?, options.gold_predicates);
+    let path = path.to_owned();
+    let input = move |sentence: std::result::Result<_, _>| {
+        Ok(Input::from_corpus(sentence.map_err(located(&path))?, given))
     };
-    let source = Source::open(input, path, false, options)?;
-    match options
-        .format
-        .unwrap_or_else(|| guess::format(path, source.head(), options))
-    {
-        InputFormat::Corpus(format) => {
-            let sentences: std::result::Result<_, _> = format.read(utf8(source)).collect();
-            read.sentences = sentences.map_err(located)?;
+    Ok(Box::new(sentences.map(input)))
+}
+
+fn located(path: &Path) -> impl Fn(corpus::Error) -> Error {
+    |error| Error::Input(error.in_file(path).to_string())
+}
+
+fn folder(path: &Path, options: &ReadOptions) -> Result<Sentences<'static>> {
+    let format = match options.format {
+        Some(InputFormat::Corpus(format)) => Some(format),
+        _ => None,
+    };
+    corpus::stream_path(path, format, options.known_encoding()?).map_err(located(path))
+}
+
+fn sentences(source: Source, format: Format) -> Sentences<'static> {
+    format.read(BufReader::new(source.lines.into_inner()))
+}
+
+/// Returns how many records had no sentences.
+fn walk(
+    path: &Path,
+    options: &ReadOptions,
+    mut visit: impl FnMut(Sentence, Option<Vec<Vec<SpanDetail>>>) -> Result<()>,
+) -> Result<usize> {
+    let mut empty_records = 0;
+    let mut visit_all =
+        |mut all: Sentences| all.try_for_each(|it| visit(it.map_err(located(path))?, None));
+    if path.is_dir() {
+        return visit_all(folder(path, options)?).map(|()| 0);
+    }
+    match Contents::of_path(path, options)? {
+        Contents::Text(InputFormat::Corpus(format), source) => {
+            visit_all(sentences(source, format))?
         }
-        InputFormat::Jsonl => {
-            for value in json::Values::new(source) {
+        Contents::Text(InputFormat::Jsonl, source) => {
+            for value in json::Values::new(source, MAX_STORED_BYTES) {
                 let value = value.map_err(Error::io(path))?;
-                let parsed = corrected::parse(&value.text, value.line);
-                let parsed =
-                    parsed.map_err(|cause| located(corpus::Error::malformed(value.line, cause)))?;
-                read.empty_records += usize::from(parsed.is_empty());
+                let malformed = |cause| located(path)(corpus::Error::malformed(value.line, cause));
+                let parsed = corrected::parse(&value.text, value.line).map_err(malformed)?;
+                empty_records += usize::from(parsed.is_empty());
                 for (sentence, details) in parsed {
-                    read.sentences.push(sentence);
-                    read.details.push(details);
+                    visit(sentence, Some(details))?;
                 }
             }
         }
-        _ if source.head().trim().is_empty() => {}
+        Contents::Text(_, source) if source.head().trim().is_empty() => {}
         _ => {
-            return Err(refusal(
-                path,
-                "this is not annotated text; expected conll, conll2012, conll2005, props, conllu, ptb \
-             or the JSON records that `rolecall label` writes",
-            ));
+            let cause = "this is not annotated text; expected conll, conll2012, conll2005, props, \
+                         conllu, ptb or the JSON records that `rolecall label` writes";
+            return Err(refusal(path, cause));
         }
     }
-    Ok(read)
+    Ok(empty_records)
 }
 
 /// A sentence that breaks its format becomes an error record.
@@ -82,27 +108,14 @@ pub(super) fn inputs(
     format: Format,
     given: bool,
 ) -> impl Iterator<Item = io::Result<Input>> {
-    format
-        .read(utf8(source))
-        .map(move |sentence| match sentence {
-            Ok(sentence) => Ok(Input::from_corpus(sentence, given)),
-            Err(corpus::Error::Io { source, .. }) => Err(source),
-            Err(corpus::Error::Malformed { line, message, .. }) => {
-                let mut input = Input::unreadable("malformed_sentence", message);
-                input.header.line = line;
-                Ok(input)
-            }
-            Err(other) => Err(io::Error::other(other)),
-        })
-}
-
-fn utf8(mut source: Source) -> impl BufRead + Send {
-    BufReader::new(Refilled::new(move |output| {
-        let line = source.next_line()?;
-        output.extend(
-            line.iter()
-                .flat_map(|line| line.text.bytes().chain([b'\n'])),
-        );
-        Ok(line.is_some())
-    }))
+    sentences(source, format).map(move |sentence| match sentence {
+        Ok(sentence) => Ok(Input::from_corpus(sentence, given)),
+        Err(corpus::Error::Io { source, .. }) => Err(source),
+        Err(corpus::Error::Malformed { line, message, .. }) => {
+            let mut input = Input::unreadable("malformed_sentence", message);
+            input.header.line = line;
+            Ok(input)
+        }
+        Err(other) => Err(io::Error::other(other)),
+    })
 }

@@ -4,16 +4,32 @@ use std::path::Path;
 
 use rolecall_corpus::Format;
 
-use super::header::{DELIMITERS, text_columns};
+use super::table::header::has_any;
 use super::{InputFormat, ReadOptions};
+
+pub(super) const DELIMITERS: [char; 4] = ['|', ';', ',', '\t'];
+
+/// Parquet or xlsx. A zip archive is a workbook if its name says so, or an entry is in `xl/`.
+pub(super) fn binary_format(path: &Path, head: &[u8]) -> Option<InputFormat> {
+    let is_workbook = || {
+        matches!(crate::file::extension(path).as_str(), "xlsx" | "xlsm")
+            || head.windows(7).any(|name| name == b"xl/work")
+    };
+    match head {
+        [b'P', b'A', b'R', b'1', ..0x20, ..] => Some(InputFormat::Parquet),
+        [b'P', b'K', 3, 4, ..] if is_workbook() => Some(InputFormat::Xlsx),
+        _ => None,
+    }
+}
 
 pub(super) fn format(path: &Path, head: &str, options: &ReadOptions) -> InputFormat {
     let about_columns =
         options.keys.text.is_some() || options.delimiter.is_some() || options.no_header;
     match crate::file::extension(path).as_str() {
         "jsonl" | "ndjson" | "json" => InputFormat::Jsonl,
+        "cupt" | "conllup" => InputFormat::Corpus(Format::Conllu),
         _ if is_json(head) => InputFormat::Jsonl,
-        "csv" | "tsv" => InputFormat::Csv,
+        "csv" | "tsv" | "tab" => InputFormat::Csv,
         _ => match Format::guess(path, head) {
             Some(format) => InputFormat::Corpus(format),
             None if about_columns || has_header(head, options) => InputFormat::Csv,
@@ -52,7 +68,7 @@ fn has_header(head: &str, options: &ReadOptions) -> bool {
             .collect();
         names.len() > 1
             && !names.iter().any(|name| name.starts_with(' '))
-            && !text_columns(&names, options).is_empty()
+            && has_any(&names, &options.text_names())
     })
 }
 

@@ -5,17 +5,20 @@
 
 use std::io::{self, BufRead};
 
-use super::source::{KEPT_BYTES, Passage, Source};
+use super::source::{Passage, Source};
+use crate::input::repair::Nesting;
 
 pub(super) struct Values {
     source: Source,
+    /// How much of one value is kept: enough for its reader to see that it is too long.
+    kept_bytes: usize,
     in_array: bool,
     /// Whether the file's records are lines, so that a later `[` is a wrong record, not a list.
     has_lines: bool,
 }
 
 impl Values {
-    pub fn new(source: Source) -> Self {
+    pub fn new(source: Source, max_bytes: usize) -> Self {
         // A first line that is a whole array, with other values after it, is a record among lines.
         let mut lines = source.head().trim().lines();
         let is_whole = lines
@@ -24,18 +27,14 @@ impl Values {
         let has_lines = is_whole && lines.next().is_some_and(|line| line.starts_with('{'));
         Self {
             source,
+            kept_bytes: max_bytes + 4,
             in_array: false,
             has_lines,
         }
     }
 
     fn peek(&mut self) -> io::Result<Option<u8>> {
-        Ok(self.source.input.fill_buf()?.first().copied())
-    }
-
-    fn advance(&mut self, byte: u8) {
-        self.source.line += usize::from(byte == b'\n');
-        self.source.input.consume(1);
+        Ok(self.source.lines.ahead()?.first().copied())
     }
 
     fn next_value(&mut self) -> io::Result<Option<Passage>> {
@@ -47,41 +46,50 @@ impl Values {
                 (b']', true) => self.in_array = false,
                 _ => return self.read_value().map(Some),
             }
-            self.advance(byte);
+            self.source.lines.pass(byte);
         }
         // An array that is never closed was cut short. Its bracket stands for what is lost.
-        let line = self.source.line;
-        Ok(std::mem::take(&mut self.in_array).then(|| self.source.decode(b"[".into(), line)))
+        let (is_open, lines) = (std::mem::take(&mut self.in_array), &mut self.source.lines);
+        Ok(is_open.then(|| lines.decode(b"[".into(), lines.number()).into()))
     }
 
     fn read_value(&mut self) -> io::Result<Passage> {
         self.has_lines |= !self.in_array && self.peek()? == Some(b'{');
-        let (mut value, line) = (Vec::new(), self.source.line);
-        let (mut depth, mut in_string, mut escaped) = (0usize, false, false);
+        if !self.in_array && self.is_line_before_object()? {
+            return Ok(self.source.next_line()?.unwrap_or_default());
+        }
+        let (mut value, line) = (Vec::new(), self.source.lines.number());
+        let mut nesting = Nesting::default();
         loop {
             let Some(byte) = self.peek()? else {
                 // This value is itself the evidence, if it is unfinished.
-                self.in_array &= depth == 0 && !in_string;
+                self.in_array &= nesting.is_outside();
                 break;
             };
-            if self.in_array && depth == 0 && !in_string && matches!(byte, b',' | b']') {
+            if self.in_array && nesting.is_outside() && matches!(byte, b',' | b']') {
                 break;
             }
-            self.advance(byte);
-            match byte {
-                b'\n' if self.ends_at_line(depth, in_string)? => break,
-                b'\n' => in_string = false,
-                b'"' if !escaped => in_string = !in_string,
-                b'{' | b'[' if !in_string => depth += 1,
-                b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
-                _ => {}
+            self.source.lines.pass(byte);
+            if byte == b'\n' {
+                if self.ends_at_line(nesting.depth, nesting.in_string)? {
+                    break;
+                }
+                nesting.in_string = false;
             }
-            escaped = byte == b'\\' && !escaped;
-            if value.len() < KEPT_BYTES {
+            nesting.pass(byte);
+            if value.len() < self.kept_bytes {
                 value.push(byte);
             }
         }
-        Ok(self.source.decode(value, line))
+        Ok(self.source.lines.decode(value, line).into())
+    }
+
+    /// Whether the next line opens an object, so that this one ends a value whatever it holds.
+    /// That is nearly always so, and saves looking at each byte.
+    fn is_line_before_object(&mut self) -> io::Result<bool> {
+        let mut ahead = self.source.lines.ahead()?;
+        ahead.skip_until(b'\n')?;
+        Ok(ahead.starts_with(b"{"))
     }
 
     /// An open value goes on only into a line that looks like its own.

@@ -185,7 +185,7 @@ fn files_that_are_not_text_are_named() {
         ("a.gz", &gzip(b"%PDF-1.7\n"), "PDF"),
         ("a", b"PK\x03\x04....word/document.xml", "Word"),
         ("a.xlsx", b"PK\x03\x04", "Excel"),
-        ("a.csv", b"\xd0\xcf\x11\xe0\xa1\xb1", "Excel"),
+        ("a.csv", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Excel"),
         ("a", &noise, "binary"),
         ("a.gz", &zipped[..zipped.len() - 9], "a.gz: "),
     ] {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
-
 use super::excerpt::excerpt_accessors;
 use super::{Excerpt, Frame, Problem};
 
@@ -41,25 +39,6 @@ impl Document {
         if self.warnings.iter().all(|warning| warning.code() != code) {
             self.warnings.push(Problem::new(code, message()));
         }
-    }
-}
-
-impl Serialize for Document {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Document", 4)?;
-        fields.serialize_field("text", self.text())?;
-        fields.serialize_field("sentences", &self.sentences)?;
-        let mut origins = self
-            .sentences
-            .iter()
-            .filter_map(|sentence| sentence.origin.as_ref());
-        if origins.any(|origin| origin.partial) {
-            fields.serialize_field("complete", &false)?;
-        }
-        if !self.warnings.is_empty() {
-            fields.serialize_field("warnings", &self.warnings)?;
-        }
-        fields.end()
     }
 }
 
@@ -102,25 +81,11 @@ impl Sentence {
     }
 }
 
-impl Serialize for Sentence {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Sentence", 4)?;
-        self.excerpt.serialize_offsets(&mut fields)?;
-        if self.serialize_tokens {
-            fields.serialize_field("tokens", &self.tokens)?;
-        }
-        fields.serialize_field("frames", &self.frames)?;
-        fields.end()
-    }
-}
-
 /// A word or a punctuation mark.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Token {
     pub(crate) excerpt: Excerpt,
     /// The word as a reader sees it, where that is not how it is written.
-    #[serde(skip)]
     pub(crate) spelling: Option<Box<str>>,
 }
 

@@ -4,8 +4,6 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
-
 /// Points into the text rather than copying it, so that offsets and text cannot disagree and a
 /// token costs no allocation. The limit on records keeps offsets far below `u32::MAX`.
 #[derive(Clone)]
@@ -16,6 +14,14 @@ pub(crate) struct Excerpt {
 }
 
 impl Excerpt {
+    pub fn new(whole: &Arc<str>, bytes: Range<usize>, chars: Range<usize>) -> Self {
+        Self {
+            whole: whole.clone(),
+            bytes: bytes.start as u32..bytes.end as u32,
+            chars: chars.start as u32..chars.end as u32,
+        }
+    }
+
     /// Counts code points in one pass; `ranges` are bytes, in order.
     pub fn each(
         whole: &Arc<str>,
@@ -25,12 +31,11 @@ impl Excerpt {
         let mut chars_before = move |offset: usize| {
             chars += whole[byte..offset].chars().count();
             byte = offset;
-            chars as u32
+            chars
         };
-        ranges.map(move |range| Self {
-            whole: whole.clone(),
-            bytes: range.start as u32..range.end as u32,
-            chars: chars_before(range.start)..chars_before(range.end),
+        ranges.map(move |bytes| {
+            let chars = chars_before(bytes.start)..chars_before(bytes.end);
+            Self::new(whole, bytes, chars)
         })
     }
 
@@ -54,12 +59,6 @@ impl Excerpt {
     pub fn chars(&self) -> Range<usize> {
         self.chars.start as usize..self.chars.end as usize
     }
-
-    /// Writes the fields `start` and `end`.
-    pub fn serialize_offsets<S: SerializeStruct>(&self, fields: &mut S) -> Result<(), S::Error> {
-        fields.serialize_field("start", &self.chars.start)?;
-        fields.serialize_field("end", &self.chars.end)
-    }
 }
 
 impl PartialEq for Excerpt {
@@ -71,15 +70,6 @@ impl PartialEq for Excerpt {
 impl fmt::Debug for Excerpt {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{:?} at {:?}", self.text(), self.chars)
-    }
-}
-
-impl Serialize for Excerpt {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Excerpt", 3)?;
-        fields.serialize_field("text", self.text())?;
-        self.serialize_offsets(&mut fields)?;
-        fields.end()
     }
 }
 

@@ -3,23 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
-
 use super::excerpt::excerpt_accessors;
 use super::{Excerpt, Token};
 use crate::engine::FoundFrame;
+use crate::senses::functions::function;
 use crate::{Explanation, PredicateKind};
 
 /// One event or state: a predicate, its sense, and its arguments.
 ///
 /// [`text`](Self::text), [`chars`](Self::chars) and [`bytes`](Self::bytes) are the predicate's.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     pub(crate) predicate: Predicate,
     pub(crate) arguments: Vec<Argument>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) explanation: Option<Box<Explanation>>,
-    #[serde(skip)]
     pub(crate) arcs: Option<Box<Arcs>>,
 }
 
@@ -55,6 +52,7 @@ impl Frame {
             let ceiling = first.map_or(1.0, Argument::confidence);
             let words = argument.words;
             arguments.push(Argument {
+                function: function(&found.roleset, &argument.role),
                 role: argument.role,
                 excerpt: excerpt(words.start).through(excerpt(words.end - 1)),
                 tokens: offset + words.start..offset + words.end,
@@ -157,31 +155,10 @@ fn rounded(confidence: f32) -> f64 {
     (f64::from(confidence) * 1e4).round() / 1e4
 }
 
-impl Serialize for Predicate {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Predicate", 10)?;
-        fields.serialize_field("text", self.excerpt.text())?;
-        fields.serialize_field("token", &self.token)?;
-        self.excerpt.serialize_offsets(&mut fields)?;
-        fields.serialize_field("lemma", &self.lemma)?;
-        fields.serialize_field("roleset", &self.roleset)?;
-        fields.serialize_field("kind", &self.kind)?;
-        fields.serialize_field("confidence", &self.confidence)?;
-        if let Some(description) = self.description.as_deref() {
-            fields.serialize_field("description", description)?;
-        }
-        if !self.particles.is_empty() {
-            fields.serialize_field("particles", &self.particles)?;
-        }
-        fields.end()
-    }
-}
-
 /// A further word of a predicate.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Particle {
-    #[serde(flatten)]
-    excerpt: Excerpt,
+    pub(super) excerpt: Excerpt,
     token: usize,
 }
 
@@ -198,6 +175,7 @@ impl Particle {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Argument {
     role: String,
+    function: Option<&'static str>,
     excerpt: Excerpt,
     tokens: Range<usize>,
     head: usize,
@@ -212,6 +190,11 @@ impl Argument {
     /// argument, and `R-` a word that refers to one.
     pub fn role(&self) -> &str {
         &self.role
+    }
+
+    /// A numbered role in plain words, such as `agent`, `patient`, `recipient` or `source`.
+    pub fn function(&self) -> Option<&str> {
+        self.function
     }
 
     /// What the role means in this sense, such as *giver*, under
@@ -233,21 +216,5 @@ impl Argument {
     /// How sure the model is of the span and its role, from 0 to 1.
     pub fn confidence(&self) -> f64 {
         self.confidence
-    }
-}
-
-impl Serialize for Argument {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Argument", 8)?;
-        fields.serialize_field("role", &self.role)?;
-        fields.serialize_field("text", self.text())?;
-        fields.serialize_field("tokens", &[self.tokens.start, self.tokens.end])?;
-        self.excerpt.serialize_offsets(&mut fields)?;
-        fields.serialize_field("head", &self.head)?;
-        fields.serialize_field("confidence", &self.confidence)?;
-        if let Some(description) = self.description() {
-            fields.serialize_field("description", description)?;
-        }
-        fields.end()
     }
 }

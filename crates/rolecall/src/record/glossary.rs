@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rolecall_corpus::frames::{Inventory, Roleset};
+pub(crate) use rolecall_corpus::plain_role;
 
 use super::{Frame, Problem};
 use crate::{Error, Result};
@@ -55,11 +56,6 @@ impl Glossary {
             };
         }
     }
-}
-
-/// `ARG0` for `R-ARG0` and `C-ARG0`, which mean what it does.
-pub(crate) fn plain_role(role: &str) -> &str {
-    role.trim_start_matches("R-").trim_start_matches("C-")
 }
 
 /// Modifiers mean the same in every sense, so the frame files leave them out.

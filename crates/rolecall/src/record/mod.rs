@@ -6,17 +6,21 @@ mod document;
 mod excerpt;
 mod frame;
 pub(crate) mod glossary;
+mod schema;
+mod serialize;
 pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 pub use crate::senses::functions::plain_word;
+use crate::table::Cell;
+
 pub use document::{Document, Sentence, Token};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use frame::Arcs;
@@ -77,53 +81,12 @@ impl Record {
 
     /// The id as a person would write it: a string without its quotes.
     pub(crate) fn id_text(&self) -> String {
-        serde_json::from_str(self.id_json()).unwrap_or_else(|_| self.id_json().to_owned())
-    }
-}
-
-impl Serialize for Record {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Json<'a> {
-            id: Option<&'a RawValue>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            source: Option<&'a str>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            line: Option<usize>,
-            #[serde(flatten)]
-            document: Option<&'a Document>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            error: Option<&'a str>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            code: Option<&'a str>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            meta: Option<&'a RawValue>,
-        }
-        let Header {
-            id,
-            meta,
-            source,
-            line,
-        } = &self.header;
-        let problem = self.document().err();
-        // A tree or a corpus sentence takes many lines, so its id does not say where it is.
-        let is_placed =
-            source.is_some() || problem.is_some_and(|it| it.code() == "malformed_sentence");
-        let json = Json {
-            id: id.as_deref(),
-            source: source.as_deref(),
-            line: (is_placed && *line > 0).then_some(*line),
-            document: self.document().ok(),
-            error: problem.map(Problem::message),
-            code: problem.map(Problem::code),
-            meta: meta.as_deref(),
-        };
-        json.serialize(serializer)
+        Cell::id(self.id_json()).text().into()
     }
 }
 
 /// Why a record is an error, or what was repaired or cut in one that is not.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     code: &'static str,
     message: String,

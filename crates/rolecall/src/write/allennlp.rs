@@ -1,26 +1,32 @@
 //! Records in the shape that AllenNLP's predictor returned.
 
-use std::io;
+use std::io::{self, Write};
+use std::ops::Range;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::{Frame, Predicates, Problem, Record};
+use super::light_verbs;
+use crate::{Frame, PredicateKind, Predicates, Problem, Record};
 
 /// Each frame has a tag for every word of the record, so the size is quadratic. This many tags
 /// take about 100 MB, and are reached at about 8,000 words.
 const MAX_TAGS: usize = 10_000_000;
+
+/// Roles, each with its tokens within the sentence.
+pub(super) type Spans<'a> = Vec<(&'a str, Range<usize>)>;
 
 /// Serialises to `{"verbs": […], "words": […]}`. After a failure both are empty, and there are
 /// also `error` and `code`.
 #[derive(Debug, Default)]
 pub struct AllenNlp<'a> {
     words: Vec<&'a str>,
-    /// Each with the index of its sentence's first word.
-    frames: Vec<(usize, &'a Frame)>,
+    /// Each with the index of its sentence's first word, and its arguments.
+    frames: Vec<(usize, &'a Frame, Spans<'a>)>,
     problem: Option<Problem>,
 }
 
 /// The frames of the given kinds, in the order of the text. AllenNLP's are [`Predicates::Verbs`].
+/// Where nouns are left out, a light verb gets the arguments of its noun, if the record has that.
 pub fn allennlp(record: &Record, kinds: Predicates) -> AllenNlp<'_> {
     let mut shape = AllenNlp {
         problem: record.document().err().cloned(),
@@ -29,11 +35,24 @@ pub fn allennlp(record: &Record, kinds: Predicates) -> AllenNlp<'_> {
     for sentence in record.sentences() {
         let first = shape.words.len();
         let frames = sentence.frames().iter().filter(|f| kinds.include(f.kind()));
-        shape.frames.extend(frames.map(|frame| (first, frame)));
-        let words = sentence.tokens().iter().map(|token| token.text());
+        for frame in frames {
+            let has_nouns = kinds.include(PredicateKind::Noun);
+            let borrowed = (!has_nouns).then(|| light_verbs::arguments(sentence, frame));
+            let own = || {
+                frame
+                    .arguments()
+                    .iter()
+                    .map(|it| (it.role(), it.tokens()))
+                    .collect()
+            };
+            shape
+                .frames
+                .push((first, frame, borrowed.flatten().unwrap_or_else(own)));
+        }
+        let words = sentence.tokens().iter().map(|token| token.word());
         shape.words.extend(words);
     }
-    shape.frames.sort_by_key(|(first, f)| first + f.token());
+    shape.frames.sort_by_key(|(first, f, _)| first + f.token());
     if shape.tag_count() > MAX_TAGS {
         let message = format!(
             "AllenNLP's shape needs a tag for each of {} words and {} verbs, which is too many; \
@@ -59,15 +78,14 @@ impl AllenNlp<'_> {
         self.words.len().saturating_mul(self.frames.len())
     }
 
-    fn tags(&self, first: usize, frame: &Frame) -> Vec<String> {
+    fn tags(&self, first: usize, frame: &Frame, arguments: &Spans) -> Vec<String> {
         let mut tags = vec![String::from("O"); self.words.len()];
         let mut mark = |role: &str, start: usize, end: usize| {
             tags[first + start] = format!("B-{role}");
             tags[first + start + 1..first + end].fill(format!("I-{role}"));
         };
-        for argument in frame.arguments() {
-            let tokens = argument.tokens();
-            mark(argument.role(), tokens.start, tokens.end);
+        for (role, tokens) in arguments {
+            mark(role, tokens.start, tokens.end);
         }
         // Callers take the word at `B-V` for the verb, so a particle before it is set apart.
         for span in frame.predicate_spans() {
@@ -106,10 +124,10 @@ impl Serialize for Verbs<'_> {
             description: String,
             tags: Vec<String>,
         }
-        serializer.collect_seq(self.0.frames.iter().map(|&(first, frame)| {
-            let tags = self.0.tags(first, frame);
+        serializer.collect_seq(self.0.frames.iter().map(|(first, frame, arguments)| {
+            let tags = self.0.tags(*first, frame, arguments);
             Verb {
-                verb: frame.text(),
+                verb: self.0.words[first + frame.token()],
                 description: srl_string(&self.0.words, &tags),
                 tags,
             }
@@ -145,10 +163,10 @@ pub fn srl_string(words: &[impl AsRef<str>], tags: &[impl AsRef<str>]) -> String
 }
 
 /// Always writes a line, so that lines and inputs stay aligned; fails if the record did not fit.
-pub(super) fn write(record: &Record, output: &mut Vec<u8>) -> io::Result<()> {
+pub(super) fn write(record: &Record, output: &mut dyn Write) -> io::Result<()> {
     let shape = allennlp(record, Predicates::Verbs);
     serde_json::to_writer(&mut *output, &shape)?;
-    output.push(b'\n');
+    output.write_all(b"\n")?;
     match shape.problem {
         Some(problem) if record.document().is_ok() => Err(io::Error::other(problem)),
         _ => Ok(()),

@@ -3,16 +3,18 @@
 
 pub(crate) mod allennlp;
 pub(crate) mod html;
+mod light_verbs;
 mod pretty;
 pub(crate) mod rows;
 
-use std::io;
-use std::path::Path;
+use std::io::{self, Write};
 
 use rolecall_corpus::{Format, conllu};
 
 use crate::Record;
-use crate::record::corpus::{span_details, to_corpus};
+use crate::record::corpus::{corpus_sentence, sentence_details, to_corpus};
+use crate::table::{Carried, TableFormat};
+use rows::ArgumentTable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputFormat {
@@ -20,6 +22,8 @@ pub enum OutputFormat {
     Csv,
     /// With two more columns, for descriptions.
     DescribedCsv,
+    Tsv,
+    Parquet,
     AllenNlp,
     Html,
     Pretty {
@@ -29,16 +33,6 @@ pub enum OutputFormat {
 }
 
 impl OutputFormat {
-    /// The format that a name such as `roles.csv.gz` stands for.
-    pub fn from_file_name(path: &Path) -> Option<Self> {
-        match crate::file::extension(path).as_str() {
-            "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
-            "csv" => Some(Self::Csv),
-            "html" | "htm" => Some(Self::Html),
-            _ => Format::from_file_name(path).map(Self::Corpus),
-        }
-    }
-
     /// The format to use when records have descriptions, if `described`.
     pub fn described(self, described: bool) -> Self {
         match self {
@@ -47,16 +41,29 @@ impl OutputFormat {
         }
     }
 
+    /// The format, if this is a table with a row for each argument.
+    pub fn table(self) -> Option<TableFormat> {
+        match self {
+            Self::Csv | Self::DescribedCsv => Some(TableFormat::Csv),
+            Self::Tsv => Some(TableFormat::Tsv),
+            Self::Parquet => Some(TableFormat::Parquet),
+            _ => None,
+        }
+    }
+
+    fn usual_table(self) -> Option<ArgumentTable> {
+        let described = self == Self::DescribedCsv;
+        ArgumentTable::new(self.table()?, described, &[], Carried::default()).ok()
+    }
+
     /// What comes before the first record.
     pub fn header(self) -> String {
         match self {
-            Self::Csv => rows::COLUMNS.join(",") + "\n",
-            Self::DescribedCsv => {
-                let more = rows::DESCRIPTION_COLUMNS.join(",");
-                format!("{},{more}\n", rows::COLUMNS.join(","))
-            }
             Self::Html => html::header(),
-            _ => String::new(),
+            _ => self
+                .usual_table()
+                .map(|it| it.table.header())
+                .unwrap_or_default(),
         }
     }
 
@@ -68,40 +75,55 @@ impl OutputFormat {
         }
     }
 
-    /// Appends a record. If the format cannot hold it, fails and appends nothing, or just an
-    /// error line where lines stand for records.
-    pub fn write(self, record: &Record, output: &mut Vec<u8>) -> io::Result<()> {
-        let before = output.len();
-        let result = match self {
-            Self::Jsonl => serde_json::to_writer(&mut *output, record)
-                .map(|()| output.push(b'\n'))
-                .map_err(Into::into),
-            Self::Csv => rows::write_csv(record, false, output),
-            Self::DescribedCsv => rows::write_csv(record, true, output),
-            Self::AllenNlp => return allennlp::write(record, output),
-            Self::Html => io::Write::write_all(output, html::html_record(record, true).as_bytes()),
-            Self::Pretty { colour } => pretty::write(record, colour, output),
-            Self::Corpus(Format::Conllu) => write_conllu(record, output),
-            Self::Corpus(Format::Ptb) => {
-                Format::Ptb
-                    .write(output, &to_corpus(record))
-                    .map_err(|error| {
-                        io::Error::new(
-                            error.kind(),
-                            format!("{error}; `label --engine constituent` parses text"),
-                        )
-                    })
+    /// Writes a record as it is made. Fails at a sentence that the format cannot hold, before any
+    /// of that sentence is written; where lines stand for records, an error line is.
+    pub fn write(self, record: &Record, output: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Jsonl => {
+                serde_json::to_writer(&mut *output, record)?;
+                output.write_all(b"\n")
             }
-            Self::Corpus(format) => format.write(output, &to_corpus(record)),
-        };
-        result.inspect_err(|_| output.truncate(before))
+            Self::Csv | Self::DescribedCsv | Self::Tsv | Self::Parquet => self
+                .usual_table()
+                .map_or(Ok(()), |table| table.write(record, output)),
+            Self::AllenNlp => allennlp::write(record, output),
+            Self::Html => output.write_all(html::html_record(record, true).as_bytes()),
+            Self::Pretty { colour } => pretty::write(record, colour, output),
+            Self::Corpus(format) => write_corpus(format, record, output),
+        }
     }
 }
 
-/// Puts each role on the head word that the model chose.
-fn write_conllu(record: &Record, output: &mut Vec<u8>) -> io::Result<()> {
-    for (sentence, details) in to_corpus(record).iter().zip(span_details(record)) {
-        conllu::write_with_heads(output, sentence, |frame, span| details[frame][span].head)?;
+fn write_corpus(format: Format, record: &Record, mut output: &mut dyn Write) -> io::Result<()> {
+    // Its markers go around the whole record.
+    if format == Format::Conll2012 {
+        return format.write(&mut output, &to_corpus(record));
+    }
+    let document = record.id_text();
+    for (number, sentence) in record.sentences().iter().enumerate() {
+        let converted = corpus_sentence(sentence, &document, number);
+        match format {
+            Format::Conllu => {
+                // Each role goes on the head word that the model chose.
+                let details = sentence_details(sentence);
+                let head = |frame: usize, span: usize| details[frame][span].head;
+                conllu::write_with_heads(&mut output, &converted, head)?
+            }
+            Format::Ptb => format
+                .write(&mut output, &[converted])
+                .map_err(suggest_parsing)?,
+            _ => format.write(&mut output, &[converted])?,
+        }
     }
     Ok(())
+}
+
+fn suggest_parsing(error: io::Error) -> io::Error {
+    match error.kind() {
+        kind @ io::ErrorKind::InvalidInput => io::Error::new(
+            kind,
+            format!("{error}; `label --engine constituent` parses text"),
+        ),
+        _ => error,
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Frame, Reason, Record};
+use crate::{Argument, Frame, Reason, Record};
 
 const BOLD: &str = "1";
 const FAINT: &str = "2";
@@ -28,7 +28,7 @@ impl Painter {
     }
 }
 
-pub(super) fn write(record: &Record, colour: bool, output: &mut Vec<u8>) -> io::Result<()> {
+pub(super) fn write(record: &Record, colour: bool, output: &mut dyn Write) -> io::Result<()> {
     let painter = Painter { colour };
     let id = painter.paint(FAINT, &format!("[{}]", record.id_text()));
     let document = match record.document() {
@@ -51,7 +51,7 @@ pub(super) fn write(record: &Record, colour: bool, output: &mut Vec<u8>) -> io::
         }
         let arguments = sentence.frames().iter().flat_map(Frame::arguments);
         let role_width = arguments
-            .map(|argument| argument.role().len())
+            .map(|argument| role(argument).len())
             .max()
             .unwrap_or(0);
         for frame in sentence.frames() {
@@ -68,11 +68,19 @@ pub(super) fn write(record: &Record, colour: bool, output: &mut Vec<u8>) -> io::
     writeln!(output)
 }
 
+/// `ARG0 (agent)`
+fn role(argument: &Argument) -> String {
+    match argument.function() {
+        Some(function) => format!("{} ({function})", argument.role()),
+        None => argument.role().into(),
+    }
+}
+
 fn write_frame(
     frame: &Frame,
     role_width: usize,
     painter: Painter,
-    output: &mut Vec<u8>,
+    output: &mut dyn Write,
 ) -> io::Result<()> {
     let particles = frame
         .particles()
@@ -86,14 +94,14 @@ fn write_frame(
         description.map_or_else(String::new, |d| painter.paint(FAINT, &format!("  “{d}”")))
     };
     let roleset = painter.paint("", frame.roleset()) + &gloss(frame.description());
-    let kind = painter.paint(FAINT, &format!("({:?})", frame.kind()).to_lowercase());
+    let kind = painter.paint(FAINT, &format!("({})", frame.kind().name()));
     writeln!(output, "  {predicate}  {roleset}  {kind}")?;
     let note = |line: &str| painter.paint(FAINT, line);
     if let Some(explanation) = frame.explanation() {
         writeln!(output, "    {}", note(&explanation.summary()))?;
     }
     for (index, argument) in frame.arguments().iter().enumerate() {
-        let role = painter.paint(CYAN, &format!("{:role_width$}", argument.role()));
+        let role = painter.paint(CYAN, &format!("{:role_width$}", role(argument)));
         let confidence = painter.paint(FAINT, &format!("{:.2}", argument.confidence()));
         writeln!(
             output,

@@ -1,126 +1,204 @@
-//! Records as a table, for CSV and data frames.
+//! Records as a table, with a row for each argument.
 
-use std::borrow::Cow;
-use std::io;
+use std::io::{self, Write};
 
-use serde::Serialize;
-
-use crate::{PredicateKind, Record};
-
-/// The names of a [`Row`]'s fields.
-#[rustfmt::skip]
-pub const COLUMNS: [&str; 14] = [
-    "id", "sentence", "frame", "predicate", "predicate_start", "predicate_end", "roleset", "kind",
-    "role", "argument", "start", "end", "confidence", "error",
-];
-
-/// The names of the fields that only records with descriptions fill.
-pub const DESCRIPTION_COLUMNS: [&str; 2] = ["roleset_description", "role_description"];
+use crate::table::{Carried, Cell, Column, Kind, Table, TableFormat, listing};
+use crate::{Argument, Error, Frame, Particle, Record, Result, Sentence};
 
 /// An argument; or a frame, record or error that has none.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Row<'a> {
-    pub id: Cow<'a, str>,
-    /// Within the record, from 0.
-    pub sentence: Option<usize>,
-    /// Within the sentence, from 0.
-    pub frame: Option<usize>,
-    pub predicate: Option<Cow<'a, str>>,
-    pub predicate_start: Option<usize>,
-    pub predicate_end: Option<usize>,
-    pub roleset: Option<Cow<'a, str>>,
-    pub kind: Option<PredicateKind>,
-    pub role: Option<Cow<'a, str>>,
-    pub argument: Option<Cow<'a, str>>,
-    pub start: Option<usize>,
-    pub end: Option<usize>,
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    record: &'a Record,
+    place: Option<Place<'a>>,
+    argument: Option<&'a Argument>,
+}
+
+/// A frame and its sentence, each with its number from 0.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    numbers: [usize; 2],
+    sentence: &'a Sentence,
+    frame: &'a Frame,
+}
+
+impl<'a> Row<'a> {
+    fn frame(self) -> Option<&'a Frame> {
+        Some(self.place?.frame)
+    }
+
+    fn head(self) -> Option<&'a str> {
+        Some(self.place?.sentence.tokens()[self.argument?.head()].text())
+    }
+
+    fn particles(self) -> Option<String> {
+        let words = Vec::from_iter(self.frame()?.particles().iter().map(Particle::text));
+        (!words.is_empty()).then(|| words.join(" "))
+    }
+
     /// The argument's, or the predicate's in a row without one.
-    pub confidence: Option<f64>,
-    pub error: Option<Cow<'a, str>>,
-    #[serde(skip)]
-    pub roleset_description: Option<Cow<'a, str>>,
-    #[serde(skip)]
-    pub role_description: Option<Cow<'a, str>>,
+    fn confidence(self) -> Option<f64> {
+        let of_frame = self.frame().map(Frame::confidence);
+        self.argument.map(Argument::confidence).or(of_frame)
+    }
 }
 
-/// A record's rows, at least one.
-pub fn rows(record: &Record) -> Vec<Row<'_>> {
-    let bare = Row {
-        id: record.id_text().into(),
-        error: record
-            .document()
-            .err()
-            .map(|problem| problem.message().into()),
-        ..Row::default()
-    };
-    let mut rows = Vec::new();
-    for (sentence_index, sentence) in record.sentences().iter().enumerate() {
-        for (frame_index, frame) in sentence.frames().iter().enumerate() {
-            let row = Row {
-                sentence: Some(sentence_index),
-                frame: Some(frame_index),
-                predicate: Some(frame.text().into()),
-                predicate_start: Some(frame.chars().start),
-                predicate_end: Some(frame.chars().end),
-                roleset: Some(frame.roleset().into()),
-                kind: Some(frame.kind()),
-                confidence: Some(frame.confidence()),
-                roleset_description: frame.description().map(Into::into),
-                ..bare.clone()
+/// A column's name and type, and how a row fills it.
+type Field = (&'static str, Kind, for<'a> fn(Row<'a>) -> Cell<'a>);
+
+#[rustfmt::skip]
+static USUAL: [Field; 14] = [
+    ("id", Kind::Empty, |row| Cell::id(row.record.id_json())),
+    ("sentence", Kind::Integer, |row| row.place.map(|it| it.numbers[0]).into()),
+    ("frame", Kind::Integer, |row| row.place.map(|it| it.numbers[1]).into()),
+    ("predicate", Kind::Text, |row| row.frame().map(Frame::text).into()),
+    ("predicate_start", Kind::Integer, |row| row.frame().map(|it| it.chars().start).into()),
+    ("predicate_end", Kind::Integer, |row| row.frame().map(|it| it.chars().end).into()),
+    ("roleset", Kind::Text, |row| row.frame().map(Frame::roleset).into()),
+    ("kind", Kind::Text, |row| row.frame().map(|it| it.kind().name()).into()),
+    ("role", Kind::Text, |row| row.argument.map(Argument::role).into()),
+    ("argument", Kind::Text, |row| row.argument.map(Argument::text).into()),
+    ("start", Kind::Integer, |row| row.argument.map(|it| it.chars().start).into()),
+    ("end", Kind::Integer, |row| row.argument.map(|it| it.chars().end).into()),
+    ("confidence", Kind::Float, |row| row.confidence().into()),
+    ("error", Kind::Text, |row| row.record.document().err().map(|it| it.message()).into()),
+];
+
+#[rustfmt::skip]
+static DESCRIPTIONS: [Field; 2] = [
+    ("roleset_description", Kind::Text, |row| row.frame().and_then(Frame::description).into()),
+    ("role_description", Kind::Text, |row| row.argument.and_then(Argument::description).into()),
+];
+
+#[rustfmt::skip]
+static ON_REQUEST: [Field; 5] = [
+    ("lemma", Kind::Text, |row| row.frame().map(Frame::lemma).into()),
+    ("particles", Kind::Text, |row| row.particles().into()),
+    ("head", Kind::Text, |row| row.head().into()),
+    ("function", Kind::Text, |row| row.argument.and_then(Argument::function).into()),
+    ("text", Kind::Text, |row| row.place.map(|it| it.sentence.text()).into()),
+];
+
+/// The names of the columns that every table has, that descriptions add, and that `keep` may name.
+pub fn column_names() -> [Vec<&'static str>; 3] {
+    [&USUAL[..], &DESCRIPTIONS, &ON_REQUEST].map(|fields| fields.iter().map(|it| it.0).collect())
+}
+
+fn fields() -> impl Iterator<Item = &'static Field> {
+    USUAL.iter().chain(&DESCRIPTIONS).chain(&ON_REQUEST)
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    /// Its position among the [`fields`].
+    Own(usize),
+    /// Its position among the input's columns.
+    Carried(usize),
+}
+
+/// The columns of `label`'s table, and a record's rows in them.
+#[derive(Debug)]
+pub struct ArgumentTable {
+    pub table: Table,
+    sources: Vec<Source>,
+    carried: Carried,
+}
+
+impl ArgumentTable {
+    /// `keep` names further columns, ours or the input's, or is `all`.
+    pub fn new(
+        format: TableFormat,
+        described: bool,
+        keep: &[String],
+        mut carried: Carried,
+    ) -> Result<Self> {
+        let descriptions = USUAL.len()..USUAL.len() + DESCRIPTIONS.len();
+        let own = fields()
+            .enumerate()
+            .filter(|(at, _)| described || !descriptions.contains(at));
+        let own =
+            own.map(|(at, (name, kind, _))| (Source::Own(at), Column::new(*name, kind.clone())));
+        let (mut sources, mut own): (Vec<_>, Vec<_>) = own.unzip();
+        own[0].kind = carried.id.clone();
+        sources.extend((0..carried.columns.len()).map(Source::Carried));
+        let every = carried.columns_after(&own);
+
+        let optional = own.len() - ON_REQUEST.len()..every.len();
+        let mut chosen = Vec::from_iter(0..optional.start);
+        for name in keep.iter().map(|name| name.trim()) {
+            let is_called = |&index: &usize| {
+                let as_it_came = match sources[index] {
+                    Source::Carried(position) => &carried.columns[position].name,
+                    Source::Own(_) => "",
+                };
+                let names = [&every[index].name, as_it_came];
+                name == "all"
+                    || names
+                        .iter()
+                        .any(|it| it.to_lowercase() == name.to_lowercase())
             };
-            rows.extend(frame.arguments().iter().map(|argument| Row {
-                role: Some(argument.role().into()),
-                argument: Some(argument.text().into()),
-                start: Some(argument.chars().start),
-                end: Some(argument.chars().end),
-                confidence: Some(argument.confidence()),
-                role_description: argument.description().map(Into::into),
-                ..row.clone()
-            }));
-            if frame.arguments().is_empty() {
-                rows.push(row);
+            let called = Vec::from_iter(optional.clone().filter(is_called));
+            if called.is_empty() && every.iter().all(|column| column.name != name) {
+                let names = listing(every[optional].iter().map(|column| &*column.name));
+                let message = format!("there is no column {name:?} to keep; choose from {names}");
+                return Err(Error::Options(message));
             }
+            let fresh = called.into_iter().filter(|index| !chosen.contains(index));
+            chosen.extend(Vec::from_iter(fresh));
         }
+        let columns = chosen.iter().map(|&index| every[index].clone()).collect();
+        let sources = Vec::from_iter(chosen.iter().map(|&index| sources[index]));
+        if sources.iter().all(|it| matches!(it, Source::Own(_))) {
+            carried.columns.clear();
+        }
+        Ok(Self {
+            table: Table { format, columns },
+            sources,
+            carried,
+        })
     }
-    if rows.is_empty() {
-        rows.push(bare);
+
+    /// A record's rows, at least one.
+    pub fn rows<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = Vec<Cell<'a>>> {
+        let carried = self.carried.cells(record.meta_json());
+        rows(record).map(move |row| {
+            let cell = |source: &Source| match *source {
+                Source::Own(position) => fields()
+                    .nth(position)
+                    .map(|it| it.2(row))
+                    .unwrap_or_default(),
+                Source::Carried(position) => carried[position].clone(),
+            };
+            self.sources.iter().map(cell).collect()
+        })
     }
-    rows
+
+    pub fn write(&self, record: &Record, output: &mut dyn Write) -> io::Result<()> {
+        let mut rows = self.rows(record);
+        rows.try_for_each(|cells| self.table.write_row(cells, output))
+    }
 }
 
-pub(super) fn write_csv(record: &Record, described: bool, output: &mut Vec<u8>) -> io::Result<()> {
-    let mut writer = csv::WriterBuilder::new()
-        .has_headers(false)
-        .from_writer(output);
-    let id_is_text = record.id_json().starts_with('"');
-    for mut row in rows(record) {
-        let Row {
-            id,
-            predicate,
-            roleset,
-            role,
-            argument,
-            error,
-            ..
-        } = &mut row;
-        let texts = [predicate, roleset, role, argument, error]
-            .into_iter()
-            .flatten();
-        texts.chain(id_is_text.then_some(id)).for_each(keep_as_text);
-        if described {
-            let mut more = [row.roleset_description.take(), row.role_description.take()];
-            more.iter_mut().flatten().for_each(keep_as_text);
-            writer.serialize((row, more))?;
-        } else {
-            writer.serialize(row)?;
-        }
-    }
-    writer.flush()
-}
-
-/// A spreadsheet takes a cell with a leading apostrophe as text, not as a formula.
-fn keep_as_text(cell: &mut Cow<str>) {
-    if cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@']) {
-        cell.to_mut().insert(0, '\'');
-    }
+fn rows(record: &Record) -> impl Iterator<Item = Row<'_>> {
+    let row = move |place, argument| Row {
+        record,
+        place,
+        argument,
+    };
+    let places = (0..)
+        .zip(record.sentences())
+        .flat_map(|(number, sentence)| {
+            (0..)
+                .zip(sentence.frames())
+                .map(move |(index, frame)| Place {
+                    numbers: [number, index],
+                    sentence,
+                    frame,
+                })
+        });
+    let bare = places.clone().next().is_none().then(|| row(None, None));
+    let of_frame = places.flat_map(move |place| {
+        let arguments = place.frame.arguments();
+        (0..arguments.len().max(1)).map(move |index| row(Some(place), arguments.get(index)))
+    });
+    of_frame.chain(bare)
 }

@@ -1,5 +1,7 @@
 use std::io::BufRead;
 
+use super::Original;
+use super::plus::{Layout, STANDARD_COLUMNS};
 use crate::error::quote;
 use crate::formats::table::{Block, Blocks, UNKNOWN, UNKNOWN_TAG};
 use crate::{Error, Sentence};
@@ -32,7 +34,8 @@ pub struct HeadedArgument {
 /// The roleset cell of a predicate whose sense is unknown.
 pub(super) const UNKNOWN_ROLESET: &str = "?";
 
-const STANDARD_COLUMNS: usize = 10;
+/// Starts the item of the MISC column that has the extents of arguments.
+pub(super) const SPAN_NOTE: &str = "Span=";
 
 struct Row<'a> {
     line: usize,
@@ -55,9 +58,10 @@ pub fn read(input: impl BufRead) -> impl Iterator<Item = Result<Sentence, Error>
 
 pub fn read_headed(input: impl BufRead) -> impl Iterator<Item = Result<Headed, Error>> {
     let blocks = Blocks::new(input, |line| line.starts_with('#'));
+    let mut layout = Layout::default();
     blocks
         .enumerate()
-        .map(|(position, block)| parse(&block?, position))
+        .map(move |(position, block)| parse(&layout.standardize(block?)?, position))
 }
 
 fn parse(block: &Block, position: usize) -> Result<Headed, Error> {
@@ -91,30 +95,37 @@ fn parse(block: &Block, position: usize) -> Result<Headed, Error> {
             Err(Error::malformed(row.line, message))
         }
     };
-    let governors = rows.iter().map(governor).collect::<Result<_, _>>()?;
+    let governors: Vec<_> = rows.iter().map(governor).collect::<Result<_, _>>()?;
+    let original = Original::of(block, &governors);
     Ok(Headed {
-        sentence,
+        sentence: Sentence {
+            original,
+            ..sentence
+        },
         governors,
         frames: frames(&rows)?,
     })
 }
 
-/// Leaves out multiword tokens such as `1-2` and empty nodes such as `8.1`.
+pub(super) fn cells(row: &str) -> impl Iterator<Item = &str> {
+    row.trim_end().split('\t').map(str::trim_ascii)
+}
+
+/// Whether this is the id of neither a multiword token such as `1-2` nor an empty node such as `8.1`.
+pub(super) fn is_word(id: &str) -> bool {
+    !id.contains(['-', '.'])
+}
+
 fn word_rows(block: &Block) -> Result<Vec<Row<'_>>, Error> {
     let mut rows = Vec::new();
     for line in &block.rows {
-        let cells: Vec<&str> = line
-            .text
-            .trim_end()
-            .split('\t')
-            .map(str::trim_ascii)
-            .collect();
+        let cells = Vec::from_iter(cells(&line.text));
         let message = if cells.len() < STANDARD_COLUMNS {
             format!(
                 "expected at least 10 columns separated by tabs, found {}",
                 cells.len()
             )
-        } else if cells[0].contains(['-', '.']) {
+        } else if !is_word(cells[0]) {
             continue;
         } else if cells[0].parse() != Ok(rows.len() + 1) {
             format!(
@@ -205,7 +216,7 @@ type Note = (usize, (usize, usize));
 fn noted_extents(row: &Row, head: usize, length: usize) -> Result<Vec<Note>, Error> {
     let notes = row.cells[9]
         .split('|')
-        .find_map(|item| item.strip_prefix("Span="));
+        .find_map(|item| item.strip_prefix(SPAN_NOTE));
     let parse = |note: &str| {
         let position = |id: &str| {
             id.parse::<usize>()

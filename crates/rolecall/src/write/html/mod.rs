@@ -32,7 +32,7 @@ pub(super) fn header() -> String {
 
 /// A JSON record's markup with its own style sheet, for a notebook; `None` if it has no tokens.
 pub fn html_fragment(record_json: &str) -> Option<String> {
-    let html = html_record(&stored::record(record_json)?, false);
+    let html = html_record(&stored::read_record(record_json).ok()?, false);
     Some(format!("<style>{HTML_STYLE}</style>{html}"))
 }
 

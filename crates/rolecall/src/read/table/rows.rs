@@ -7,14 +7,14 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::source::{Passage, Source};
 use crate::input::limits::MAX_RECORD_BYTES;
-
-/// More columns than a spreadsheet holds.
-const MAX_CELLS: usize = 20_000;
+use crate::read::source::{Passage, Source};
+use crate::table::MAX_COLUMNS;
 
 pub(super) struct Rows {
     source: Source,
+    /// Whether a cell may be quoted.
+    has_quotes: bool,
     /// Lines that have been looked at but not yet passed.
     ahead: VecDeque<Passage>,
 }
@@ -27,16 +27,17 @@ pub(super) struct Row {
     pub place: Passage,
     pub has_quoted_cell: bool,
     pub has_stray_quote: bool,
-    lines: usize,
+    pub lines: usize,
 }
 
 /// A line among those ahead, and a byte in it.
 type Cursor = (usize, usize);
 
 impl Rows {
-    pub fn new(source: Source) -> Self {
+    pub fn new(source: Source, has_quotes: bool) -> Self {
         Self {
             source,
+            has_quotes,
             ahead: VecDeque::new(),
         }
     }
@@ -58,14 +59,14 @@ impl Rows {
                 None => {
                     let rest = &self.ahead[line].text[at..];
                     let length = delimiter.and_then(|d| rest.find(d)).unwrap_or(rest.len());
-                    row.has_stray_quote |= rest.starts_with('"');
+                    row.has_stray_quote |= self.has_quotes && rest.starts_with('"');
                     at += length;
                     rest[..length].to_owned()
                 }
             };
             bytes += cell.len();
             row.cells.push(cell);
-            if bytes > MAX_RECORD_BYTES || row.cells.len() > MAX_CELLS {
+            if bytes > MAX_RECORD_BYTES || row.cells.len() > MAX_COLUMNS {
                 row.cells.clear();
                 break;
             }
@@ -78,6 +79,11 @@ impl Rows {
         row.place.line = self.ahead[0].line;
         row.place.damaged = self.ahead.iter().take(row.lines).any(|line| line.damaged);
         Ok(Some(row))
+    }
+
+    /// The first and the last line of the next row, if it has several.
+    pub fn outer_lines(&self, row: &Row) -> Option<[&str; 2]> {
+        (row.lines > 1).then(|| [0, row.lines - 1].map(|line| self.ahead[line].text.as_str()))
     }
 
     pub fn pass(&mut self, row: &Row) {
@@ -98,7 +104,8 @@ impl Rows {
         delimiter: Option<char>,
     ) -> io::Result<Option<(String, Cursor)>> {
         let text = &self.ahead[line].text;
-        let Some(inside) = text[at..].trim_start_matches(' ').strip_prefix('"') else {
+        let inside = text[at..].trim_start_matches(' ').strip_prefix('"');
+        let Some(inside) = inside.filter(|_| self.has_quotes) else {
             return Ok(None);
         };
         let mut at = text.len() - inside.len();
