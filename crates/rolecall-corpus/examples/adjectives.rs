@@ -13,9 +13,9 @@ use std::path::PathBuf;
 
 use rolecall_corpus::frames::{Inventory, PartOfSpeech};
 
-const ENDINGS: [&str; 15] = [
-    "able", "al", "ary", "ed", "ese", "est", "ful", "ian", "ible", "ic", "ish", "ive", "less",
-    "ly", "ous",
+const ENDINGS: [&str; 16] = [
+    "able", "al", "ary", "ed", "ese", "est", "ful", "ian", "ible", "ic", "ing", "ish", "ive",
+    "less", "ly", "ous",
 ];
 
 /// A single use may be a slip. A word of the frame files counts as this many.

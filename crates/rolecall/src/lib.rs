@@ -76,6 +76,7 @@ mod record;
 mod senses;
 mod statement;
 mod store;
+mod summary;
 mod table;
 mod text;
 mod vector;

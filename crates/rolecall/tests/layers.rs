@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const ENGINE_NEEDS: &str = "text vector file engine senses store encoder read";
 
 /// Bottom to top: each module, and those that it may use besides `error`.
-const LAYERS: [(&str, &str); 17] = [
+const LAYERS: [(&str, &str); 18] = [
     ("error", ""),
     ("text", ""),
     ("vector", ""),
@@ -20,8 +20,9 @@ const LAYERS: [(&str, &str); 17] = [
     ("record", "text table engine senses"),
     ("statement", "text table senses record"),
     ("input", "text table engine record"),
-    ("read", "file table record input"),
+    ("read", "file table record statement input"),
     ("write", "file table engine record statement input"),
+    ("summary", "table statement read write"),
     ("lexical", ENGINE_NEEDS),
     ("constituent", ENGINE_NEEDS),
     (

@@ -9,6 +9,8 @@ mod info;
 mod label;
 mod score;
 mod serve;
+mod statements;
+mod summary;
 mod train;
 mod train_constituent;
 
@@ -18,6 +20,10 @@ use crate::error::{self, Result};
 pub enum Command {
     /// Label files, standard input or --text
     Label(label::Args),
+    /// Make a table of who did what to whom, from texts or from label's records
+    Statements(statements::Args),
+    /// Count a table of statements, as a report or a graph
+    Summary(summary::Args),
     /// Label a corpus and score the result against it
     Eval(eval::Args),
     /// Train a model, or adapt one to your own sentences
@@ -43,6 +49,8 @@ impl Command {
         error::exit_on_interrupt()?;
         match self {
             Self::Label(args) => label::run(args),
+            Self::Statements(args) => statements::run(args),
+            Self::Summary(args) => summary::run(args),
             Self::Eval(args) => eval::run(args),
             Self::Ablate(args) => ablate::run(args),
             Self::Train(args) => train::run(args),

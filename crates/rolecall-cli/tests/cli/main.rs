@@ -4,4 +4,5 @@ mod folder;
 mod labeling;
 mod resume;
 mod server;
+mod statements;
 mod training;

@@ -3,6 +3,7 @@
 //! `contents` opens a file as lines of text or as a binary table, `guess` picks a format, and each
 //! format's reader yields one input for each record, readable or not.
 
+pub(crate) mod aliases;
 mod contents;
 pub(crate) mod corpus;
 mod guess;

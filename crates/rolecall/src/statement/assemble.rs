@@ -9,6 +9,7 @@ use super::nesting::Nesting;
 use super::participants::{Filler, Participant, is_negative};
 use super::stance::{self, Stance};
 use super::verb_group;
+use super::verbs::USED_TO;
 use super::words::Words;
 use crate::{PredicateKind, Sentence};
 
@@ -43,9 +44,15 @@ pub(super) fn rows(
         governor(frame).is_some_and(|it| stance::is_attribute(&events[frame], &events[it]))
     };
     let mut stances = vec![Stance::default(); events.len()];
+    let quotation = Stance::of_quotations(words, &events);
     for &frame in &nesting.outside_in {
-        let outer = governor(frame).map(|it| (&events[it], &stances[it]));
-        stances[frame] = Stance::new(words, &events[frame], outer, naming);
+        let (event, governor) = (&events[frame], governor(frame));
+        let around = match governor {
+            Some(governor) => stances[governor].clone(),
+            None if event.is_quoted(words) => quotation.clone(),
+            None => Stance::default(),
+        };
+        stances[frame] = Stance::new(words, event, governor.map(|it| &events[it]), around, naming);
     }
 
     let has_rows = |&frame: &usize| match (&events[frame], events[frame].frame.kind()) {
@@ -84,7 +91,7 @@ pub(super) fn rows(
 fn is_grammatical(words: &Words, event: &Event) -> bool {
     let verb = event.frame.token();
     verb_group::is_modal(words, verb)
-        || event.frame.roleset() == "use.03"
+        || event.frame.roleset() == USED_TO
         || words.starts(verb, &[&["according", "to"], &["let", "'s"]])
         || (event.is_imperative && words.starts(verb, &[&["let", "us"]]))
 }

@@ -1,9 +1,10 @@
 //! What a governor does to the clause in its argument.
 
 use super::event::Event;
+use super::lexicon::SUBORDINATORS;
 use super::nesting::Link;
 use super::verbs::{ASKING, CAUSING, DENYING, HINDERING, INTENDING, INTENDING_TO, LIKING};
-use super::verbs::{NEGATING, REALISED_AFTER, REPORTING};
+use super::verbs::{NEGATING, REALISED_AFTER, REPORTING, USED_TO};
 use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, AGENT};
 
@@ -53,13 +54,25 @@ fn of_complement(words: &Words, event: &Event, link: Link, governor: &Event) -> 
     let is_hindered = is(HINDERING) && words.before(group.start) == "from";
     let is_wished = is(LIKING) && governor.group.modality == Some("would");
     let is_state = !is_verbal(governor.sense) || functions::is_linking(governor.sense.roleset());
-    if is_tenseless && (is(NEGATING) || is_hindered) {
+    let start = link.argument.tokens().start;
+    let is_purpose =
+        functions::function(governor.sense.roleset(), link.argument.role()) == Some("purpose");
+    // *He said if it rains, he will stay* starts with the same word as *he knows if it rains*.
+    let is_open = words.at(start) == "whether"
+        || (words.at(start) == "if" && event.clause_start() == start + 1);
+    if is_open {
+        Effect::Asks
+    } else if group.has_to
+        && (is_purpose || words.is(start, SUBORDINATORS) || words.at(start) == "what")
+    {
+        Effect::Aims
+    } else if is_tenseless && (is(NEGATING) || is_hindered) {
         Effect::Negates
     } else if is(INTENDING) || (is_tenseless && (is(INTENDING_TO) || is_wished)) {
         Effect::Intends
     } else if is(DENYING) {
         Effect::Denies
-    } else if is(ASKING) || words.is(link.argument.tokens().start, &["if", "whether"]) {
+    } else if is(ASKING) {
         Effect::Asks
     } else if is(REPORTING) {
         Effect::Reports
@@ -74,7 +87,9 @@ fn of_complement(words: &Words, event: &Event, link: Link, governor: &Event) -> 
 
 /// An infinitive of purpose, or one after a noun or an adjective, which need not have a frame.
 fn of_loose_infinitive(words: &Words, event: &Event) -> Effect {
+    let before = words.frame(event.group.start.wrapping_sub(1));
     match words.before(event.group.start) {
+        _ if before.is_some_and(|frame| frame.roleset() == USED_TO) => Effect::Carries,
         lead if NEGATING.contains(&lead) => Effect::Negates,
         lead if REALISED_AFTER.contains(&lead) => Effect::Carries,
         _ => Effect::Aims,

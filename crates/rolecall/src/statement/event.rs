@@ -111,6 +111,22 @@ impl<'a> Event<'a> {
         self.arguments().filter(is_subject).last()
     }
 
+    /// Its subject's first word, or else its verb group's.
+    pub fn clause_start(&self) -> usize {
+        let subject = self.subject().map(|subject| subject.tokens().start);
+        subject.map_or(self.group.start, |start| start.min(self.group.start))
+    }
+
+    /// Whether it stands within quotation marks, subject and all.
+    pub fn is_quoted(&self, words: &Words) -> bool {
+        words.is_quoted(self.clause_start()) && words.is_quoted(self.frame.token())
+    }
+
+    /// That of the first conjunct.
+    pub fn agent_key(&self) -> Option<String> {
+        self.agents.first()?.key.clone()
+    }
+
     /// Whether its lemma, or its word, is in a table.
     pub fn is(&self, words: &Words, table: &[&str]) -> bool {
         table.contains(&self.sense.lemma()) || words.is(self.sense.token(), table)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexicon::{self, MEASURES, MONEY, QUANTITIES};
+use super::lexicon::{self, MEASURES, MONEY, QUANTITIES, RELATIVE_PRONOUNS};
 use super::names;
 use super::words::{Class, Words};
 
@@ -78,7 +78,10 @@ fn head(words: &Words, range: Range<usize>) -> Option<usize> {
         }
         word = whole.end;
     }
-    noun.or(stand_in).or(owner)
+    let is_relative = range.len() == 1 && words.is(range.start, RELATIVE_PRONOUNS);
+    noun.or(stand_in)
+        .or(owner)
+        .or(is_relative.then_some(range.start))
 }
 
 /// Whether the nouns are still to come, as in *only*, *more than 20* or *old and*.
@@ -120,9 +123,12 @@ fn compound(words: &Words, head: usize, phrase: &Range<usize>) -> Range<usize> {
         if words.class(word) != Class::Noun || is_measure {
             break;
         }
-        compound.start = match names::run(words, word, &(phrase.start..compound.start)) {
+        let before = phrase.start..compound.start;
+        let whole = words.whole_word(word, &before);
+        let is_name = |run: &Range<usize>| *run != whole || !words.is_capital_anyway(whole.start);
+        compound.start = match names::run(words, word, &before).filter(is_name) {
             Some(name) => name.start,
-            None if words.is_hyphen(word.wrapping_sub(1)) => break,
+            None if whole.len() > 1 => break,
             None => word,
         };
     }

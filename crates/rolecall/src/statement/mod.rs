@@ -15,6 +15,7 @@ mod names;
 mod naming;
 mod nesting;
 mod participants;
+pub(crate) mod rows;
 mod stance;
 mod status;
 #[cfg(test)]
@@ -26,10 +27,11 @@ mod words;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Document, PredicateKind, Record};
 use naming::Naming;
+pub(crate) use naming::{CLUSTERS, as_key};
 pub use status::Status;
 
 /// One event with one agent and one patient: a row of the table of statements.
@@ -111,7 +113,13 @@ pub struct StatementOptions {
     /// [`Record::statements`].
     pub speaker_field: Option<String>,
     /// Replaces each of these keys, which are in lower case, by your own.
+    #[serde(deserialize_with = "with_keys")]
     pub aliases: BTreeMap<String, String>,
+}
+
+fn with_keys<'de, D: Deserializer<'de>>(aliases: D) -> Result<BTreeMap<String, String>, D::Error> {
+    let typed = BTreeMap::<String, String>::deserialize(aliases)?.into_iter();
+    Ok(typed.map(|(key, alias)| (as_key(&key), alias)).collect())
 }
 
 impl Document {

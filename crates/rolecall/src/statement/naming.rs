@@ -11,7 +11,7 @@ use super::words::Words;
 use crate::Document;
 
 /// The input's key for coreference clusters.
-pub(super) const CLUSTERS: &str = "clusters";
+pub(crate) const CLUSTERS: &str = "clusters";
 
 /// A start and an end in the document, in code points.
 type Mention = (usize, usize);

@@ -119,7 +119,17 @@ pub(super) fn is_clause(words: &Words, argument: &Argument) -> bool {
             && !is_relative(frame)
             && frame.arguments().iter().any(holds_head)
     };
-    // So is that of *make the soup cold*.
+    // A verb that has its subject at the start, and the head after it.
+    let spans_it = |frame: &Frame| {
+        let is_subject =
+            |it: &Argument| it.tokens().start == span.start && !it.role().contains("ARGM");
+        is_verbal(frame)
+            && !is_relative(frame)
+            && span.start < frame.token()
+            && frame.token() < head
+            && frame.arguments().iter().any(is_subject)
+    };
+    // The head of *the soup cold* in *make the soup cold* is an adjective too.
     let is_predicated = |frame: &Frame| {
         let is_subject =
             |it: &Argument| is_within(it) && it.tokens().end <= head && !it.role().contains("ARGM");
@@ -136,6 +146,6 @@ pub(super) fn is_clause(words: &Words, argument: &Argument) -> bool {
         || span
             .clone()
             .filter_map(|word| words.frame(word))
-            .any(links_head)
+            .any(|frame| links_head(frame) || spans_it(frame))
         || (has_opener && span.clone().any(|word| words.is_verb(word)))
 }

@@ -87,7 +87,10 @@ impl<'a> Filler<'a> {
             phrase.end -= 1;
         }
         let head = head.min(phrase.end - 1);
-        let is_clause = nesting::is_clause(words, self.first)
+        // *Make the reform a success* has a clause without a verb.
+        let is_verbless = frame.roleset() == "make.02" && self.first.role() == "ARG1";
+        let is_clause = is_verbless
+            || nesting::is_clause(words, self.first)
             || self
                 .pieces
                 .iter()
@@ -167,6 +170,7 @@ fn antecedent(
     let is_gap = |word: usize| words.at(word) == "," || words.is(word, PREPOSITIONS);
     let last = (0..pronoun.start).rev().find(|&word| !is_gap(word))?;
     match link.map(|link| link.argument) {
+        _ if words.class(last) == Class::Boundary => None,
         Some(outer) if outer.head() <= last && !nesting::is_clause(words, outer) => {
             let phrase = without_preposition(words, outer.tokens().start..last + 1);
             Some((phrase.clone(), outer.head().max(phrase.start)))

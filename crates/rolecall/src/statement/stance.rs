@@ -19,15 +19,27 @@ pub(super) struct Stance {
 }
 
 impl Stance {
-    /// `outer` is the event that governs `event`, with its stance.
+    /// What quotation marks around a clause say of it, where no frame does. The speaker is the
+    /// agent of the first reporting verb outside them.
+    pub fn of_quotations(words: &Words, events: &[Event]) -> Self {
+        let reports = |event: &&Event| {
+            is_verbal(event.frame) && event.is(words, REPORTING) && !event.is_quoted(words)
+        };
+        Self {
+            status: Status::Reported,
+            reported_by: events.iter().find(reports).and_then(Event::agent_key),
+            ..Self::default()
+        }
+    }
+
+    /// `around` is the stance of the `governor`, or else of the sentence or the quotation.
     pub fn new(
         words: &Words,
         event: &Event,
-        outer: Option<(&Event, &Self)>,
+        governor: Option<&Event>,
+        around: Self,
         naming: &Naming,
     ) -> Self {
-        let (governor, around) = (outer.map(|it| it.0), outer.map(|it| it.1.clone()));
-        let around = around.unwrap_or_default();
         let is_denied = governor.is_some_and(|it| it.group.negated != around.is_reversed);
         if governor.is_some_and(|governor| is_attribute(event, governor)) {
             let is_reversed = is_denied && !event.group.negated;
@@ -52,7 +64,7 @@ impl Stance {
             Effect::Asks => (Status::Question, false),
         };
         let reporter = governor.filter(|_| matches!(effect, Effect::Reports | Effect::Denies));
-        let reporter = reporter.and_then(|it| it.agents.first()?.key.clone());
+        let reporter = reporter.and_then(Event::agent_key);
         let source = source(words, event, naming);
         let status = match mood(words, event, effect) {
             Some(mood) => mood,
@@ -102,7 +114,6 @@ fn mood(words: &Words, event: &Event, effect: Effect) -> Option<Status> {
 }
 
 fn is_condition(words: &Words, event: &Event) -> bool {
-    let subject = event.subject().map(|subject| subject.tokens().start);
     let modifier = event
         .link
         .map(|link| link.argument)
@@ -110,15 +121,11 @@ fn is_condition(words: &Words, event: &Event) -> bool {
     let opens_modifier = modifier.is_some_and(|modifier| {
         let start = modifier.tokens().start;
         // *Had we known*, *even if*
-        words.is(start, &["had", "should", "were"]) && subject == Some(start + 1)
+        words.is(start, &["had", "should", "were"]) && event.clause_start() <= start + 1
             || words.starts(start, CONDITIONS)
             || words.starts(start + 1, CONDITIONS)
     });
-    opens_modifier
-        || words.follows(
-            subject.unwrap_or(event.group.start).min(event.group.start),
-            CONDITIONS,
-        )
+    opens_modifier || words.follows(event.clause_start(), CONDITIONS)
 }
 
 fn is_question(words: &Words, event: &Event) -> bool {

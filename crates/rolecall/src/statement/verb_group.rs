@@ -92,7 +92,8 @@ fn is_main_verb(words: &Words, word: usize) -> bool {
 }
 
 fn is_idle(words: &Words, not: usize) -> bool {
-    words.at(not) == "not" && words.is(not + 1, AFTER_IDLE_NOT)
+    words.at(not) == "not"
+        && (words.is(not + 1, AFTER_IDLE_NOT) || words.follows(not, &[&["whether", "or"]]))
 }
 
 /// Whether a verb is the first word of *have to* or *going to*.

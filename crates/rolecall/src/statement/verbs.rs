@@ -4,8 +4,9 @@
 /// The event of their infinitive or gerund does not happen.
 #[rustfmt::skip]
 pub(super) const NEGATING: &[&str] = &[
-    "avoid", "ban", "cease", "decline", "fail", "forbid", "forget", "neglect", "prevent",
-    "prohibit", "quit", "refuse", "stop", "unable", "unwilling",
+    "avoid", "ban", "cease", "decline", "fail", "forbid", "forget", "give_up", "hesitate",
+    "neglect",
+    "prevent", "prohibit", "quit", "refuse", "stop", "unable", "unwilling",
 ];
 
 /// The same, with *from*: *kept them from leaving*.
@@ -54,6 +55,9 @@ pub(super) const INTENDING_TO: &[&str] = &[
 pub(super) const LIKING: &[&str] = &["like", "love"];
 
 pub(super) const ASKING: &[&str] = &["ask", "inquire", "question", "wonder"];
+
+/// The roleset of *used to smoke*.
+pub(super) const USED_TO: &str = "use.03";
 
 /// They take an infinitive without *to*.
 pub(super) const CAUSING: &[&str] = &["have", "help", "let", "make"];

@@ -30,6 +30,7 @@ pub(super) struct Words<'a> {
     /// The index of the frame whose predicate each word is.
     frames: Vec<Option<usize>>,
     starts_argument: Vec<bool>,
+    quoted: Vec<bool>,
     /// Whether the sentence is a title, whose capitals do not mark names.
     is_title: bool,
 }
@@ -43,8 +44,10 @@ impl<'a> Words<'a> {
             lower: lower.map(|word| word.to_lowercase()).collect(),
             frames: vec![None; tokens.len()],
             starts_argument: vec![false; tokens.len()],
+            quoted: vec![false; tokens.len()],
             is_title: false,
         };
+        words.mark_quotations();
         let mut verbs = Vec::new();
         for (index, frame) in sentence.frames().iter().enumerate() {
             words.frames[frame.token()] = Some(index);
@@ -58,6 +61,28 @@ impl<'a> Words<'a> {
         verbs.retain(|&verb| verb > 0);
         words.is_title = !verbs.is_empty() && verbs.iter().all(|&verb| words.is_capital(verb));
         words
+    }
+
+    /// A quotation may have begun in an earlier sentence, or end in a later one.
+    fn mark_quotations(&mut self) {
+        let (mut is_open, mut last_mark) = (false, None);
+        for word in 0..self.len() {
+            if self.at(word) == "\"" {
+                let closes_earlier =
+                    self.touches_previous(word) && !self.touches_previous(word + 1);
+                let follows_end = matches!(self.before(word), "," | "." | "!" | "?");
+                if last_mark.replace(word).is_none() && closes_earlier && follows_end {
+                    self.quoted[..word].fill(true);
+                } else {
+                    is_open = !is_open && !closes_earlier;
+                }
+            }
+            self.quoted[word] = is_open;
+        }
+    }
+
+    pub fn is_quoted(&self, word: usize) -> bool {
+        self.quoted.get(word) == Some(&true)
     }
 
     pub fn len(&self) -> usize {
@@ -192,6 +217,13 @@ impl<'a> Words<'a> {
             "\"" | "'" => Class::Quote,
             _ if lower.starts_with(|c: char| c.is_ascii_digit()) => Class::Number,
             _ if self.is_acronym(word) => Class::Noun,
+            // *USA Today*
+            _ if ADVERBS.contains(&lower)
+                && self.is_capital(word)
+                && !self.is_capital_anyway(word) =>
+            {
+                Class::Noun
+            }
             _ if DETERMINERS.contains(&lower) => Class::Determiner,
             _ if CLOSED.iter().any(|list| list.contains(&lower)) => Class::Boundary,
             _ if lexicon::subject_case(lower).is_some() => Class::Pronoun,

@@ -6,6 +6,7 @@ pub(crate) mod html;
 mod light_verbs;
 mod pretty;
 pub(crate) mod rows;
+pub(crate) mod statements;
 
 use std::io::{self, Write};
 

@@ -4,21 +4,21 @@ use std::io::{self, Write};
 
 use crate::{Argument, Frame, Reason, Record};
 
-const BOLD: &str = "1";
-const FAINT: &str = "2";
-const RED: &str = "31";
-const GREEN: &str = "1;32";
-const YELLOW: &str = "33";
-const CYAN: &str = "36";
+pub(super) const BOLD: &str = "1";
+pub(super) const FAINT: &str = "2";
+pub(super) const RED: &str = "31";
+pub(super) const GREEN: &str = "1;32";
+pub(super) const YELLOW: &str = "33";
+pub(super) const CYAN: &str = "36";
 
 #[derive(Clone, Copy)]
-struct Painter {
-    colour: bool,
+pub(super) struct Painter {
+    pub colour: bool,
 }
 
 impl Painter {
     /// Also keeps the text on one line, and keeps its control characters from the terminal.
-    fn paint(self, style: &str, text: &str) -> String {
+    pub fn paint(self, style: &str, text: &str) -> String {
         let text = text.replace(char::is_control, " ");
         if self.colour && !style.is_empty() {
             format!("\x1b[{style}m{text}\x1b[0m")

@@ -9,7 +9,7 @@ pub(super) const MAX_TITLE_ROWS: usize = 50;
 const MAX_TITLE_LINES: usize = 2;
 
 /// The columns called `name`: exactly so if there are any, or else in any case.
-pub(in crate::read) fn columns_called(names: &[impl AsRef<str>], name: &str) -> Vec<usize> {
+pub(crate) fn columns_called(names: &[impl AsRef<str>], name: &str) -> Vec<usize> {
     let those = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
         let columns = 0..names.len();
         columns

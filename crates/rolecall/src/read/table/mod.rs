@@ -1,7 +1,7 @@
 //! Tables of every format, as columns and a stream of rows.
 
 mod delimited;
-pub(super) mod header;
+pub(crate) mod header;
 pub(super) mod inputs;
 mod objects;
 #[cfg(feature = "parquet")]

@@ -8,8 +8,9 @@ pub struct Escaped<'a>(pub &'a str);
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         // HTML and XML have no spelling for most control characters.
-        for part in self.0.split_inclusive(char::is_control) {
-            let printable = part.trim_end_matches(char::is_control);
+        let is_unspellable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+        for part in self.0.split_inclusive(is_unspellable) {
+            let printable = part.trim_end_matches(is_unspellable);
             formatter.write_str(&html_escape::encode_quoted_attribute(printable))?;
             formatter.write_str(match &part[printable.len()..] {
                 "" => "",
