@@ -44,7 +44,8 @@ fn kill(folder: &Folder, output: &str, ready: impl Fn(&Value) -> bool) {
 #[test]
 fn a_killed_run_ends_with_the_bytes_of_an_unbroken_one() {
     let folder = folder();
-    for name in ["out.jsonl.gz", "out.csv"] {
+    let parquet = cfg!(feature = "parquet").then_some("out.parquet");
+    for name in ["out.jsonl.gz", "out.csv"].into_iter().chain(parquet) {
         folder.run(&format!("label in.jsonl -o whole.{name}"), 3);
         kill(&folder, name, |_| true);
         kill(&folder, name, |checkpoint| checkpoint["bytes"] != 0);
@@ -85,6 +86,8 @@ fn an_unfinished_output_is_continued_only_by_the_same_run() {
     folder.put("in.jsonl", input);
     folder.run("label in.jsonl -o out --resume --threads 3", 3);
     assert!(folder.get("out") == whole);
+    folder.put("out", whole.replacen("Ada", "Eve", 1));
+    refused("-o out --resume", "output has been edited");
     folder.put("out", &whole[..1000]);
     refused("-o out --resume", "no run is known");
     folder.run("label in.jsonl -o out --overwrite", 3);

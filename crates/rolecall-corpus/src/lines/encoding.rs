@@ -6,6 +6,9 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 /// The detector is slow, and has made up its mind after this much.
 const DETECTED_BYTES: usize = 64 << 10;
 
+/// With fewer bytes outside ASCII, the detector may take `“É”` for Japanese.
+const CONVINCING_BYTES: usize = 12;
+
 /// A country's domain tells the detector what to expect, which for English is Windows-1252.
 const ENGLISH_DOMAIN: &[u8] = b"uk";
 
@@ -40,6 +43,7 @@ pub(super) struct Decoder {
     pub is_utf8: bool,
     detector: Option<Box<EncodingDetector>>,
     detected_bytes: usize,
+    non_ascii_bytes: usize,
 }
 
 impl Decoder {
@@ -55,10 +59,15 @@ impl Decoder {
         if is_mostly_utf8(&bytes) {
             return (String::from_utf8_lossy(&bytes).into_owned(), true);
         }
-        let encoding = self.guess(&bytes);
+        let guess = self.guess(&bytes);
+        let encoding = if self.non_ascii_bytes < CONVINCING_BYTES {
+            WINDOWS_1252
+        } else {
+            guess
+        };
         let text = encoding.decode_without_bom_handling(&bytes).0.into_owned();
         let is_unassigned = |c| matches!(c, '\u{80}'..='\u{9f}');
-        let damaged = self.is_utf8 || encoding != WINDOWS_1252 || text.contains(is_unassigned);
+        let damaged = self.is_utf8 || guess != WINDOWS_1252 || text.contains(is_unassigned);
         (text, damaged)
     }
 
@@ -69,6 +78,7 @@ impl Decoder {
             detector.feed(&line[..line.len().min(DETECTED_BYTES)], false);
             detector.feed(b"\n", false);
             self.detected_bytes += line.len();
+            self.non_ascii_bytes += line.iter().filter(|byte| !byte.is_ascii()).count();
         }
         detector.guess(Some(ENGLISH_DOMAIN), Utf8Detection::Deny)
     }

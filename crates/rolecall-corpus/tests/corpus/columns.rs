@@ -254,3 +254,24 @@ fn prose_is_not_taken_for_a_corpus() {
         Some(Conll)
     );
 }
+
+#[test]
+fn a_run_on_with_too_many_role_cells_is_refused_before_anything_is_written() {
+    let mut run_on = sentence("go", &[("go.02", &[("V", 0, 1)])]);
+    run_on.words = vec!["go".into(); 8_000];
+    let frame = |predicate| rolecall_corpus::Frame {
+        predicate,
+        ..run_on.frames[0].clone()
+    };
+    run_on.frames = (0..8_000).map(frame).collect();
+    for format in Format::ALL
+        .into_iter()
+        .filter(|format| *format != Format::Ptb)
+    {
+        let mut output = Vec::new();
+        let error = format
+            .write(&mut output, std::slice::from_ref(&run_on))
+            .unwrap_err();
+        assert!(error.to_string().contains("over the limit") && output.is_empty());
+    }
+}

@@ -1,5 +1,6 @@
 mod analysis;
 mod columns;
+mod conllu;
 mod folders;
 mod frames;
 mod heads;

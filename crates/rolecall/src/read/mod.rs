@@ -133,7 +133,7 @@ pub fn read_inputs(
         }
         table => {
             let rows = TableRows::open(table, path, &options.text_names(), options)?;
-            let inputs = TableInputs::new(rows, options)?;
+            let inputs = TableInputs::new(rows, format, options)?;
             (carried, count) = (Some(inputs.carried()), inputs.rows());
             Box::new(inputs)
         }

@@ -8,6 +8,7 @@ use super::*;
 use crate::Options;
 use crate::input::limits::MAX_RECORD_BYTES;
 use crate::input::prepare;
+use crate::input::repair::split_json_array;
 use crate::labeler::fake;
 
 /// Gives one byte at a time, as a slow pipe might.
@@ -25,7 +26,11 @@ fn collect(opened: Opened) -> Result<Vec<Value>> {
     opened.inputs.map(|input| input.map(record)).collect()
 }
 
-fn read_with(name: &str, bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Result<Vec<Value>> {
+pub(super) fn read_with(
+    name: &str,
+    bytes: impl Into<Vec<u8>>,
+    options: &ReadOptions,
+) -> Result<Vec<Value>> {
     collect(read_inputs(
         Cursor::new(bytes.into()),
         Path::new(name),
@@ -34,18 +39,18 @@ fn read_with(name: &str, bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Re
     )?)
 }
 
-fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Vec<Value> {
+pub(super) fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Vec<Value> {
     read_with(name, bytes, &ReadOptions::default()).unwrap()
 }
 
-fn refused(name: &str, bytes: impl Into<Vec<u8>>) -> String {
+pub(super) fn refused(name: &str, bytes: impl Into<Vec<u8>>) -> String {
     read_with(name, bytes, &ReadOptions::default())
         .unwrap_err()
         .to_string()
 }
 
 /// Each record's text, or its error code.
-fn texts(records: &[Value]) -> Vec<&str> {
+pub(super) fn texts(records: &[Value]) -> Vec<&str> {
     records
         .iter()
         .map(|record| {
@@ -364,5 +369,67 @@ proptest! {
             let records = read("a.json", json);
             prop_assert_eq!(texts(&records), items.clone());
         }
+    }
+}
+
+#[test]
+fn a_whole_data_frame_in_one_json_value_is_named() {
+    let huge = format!(r#"{{"text": {{"0": "{}"}}}}"#, "x".repeat(MAX_RECORD_BYTES));
+    for json in [
+        r#"{"sentence": {"r1": "Kim baked.", "r2": "Lou ate."}}"#,
+        r#"{"id": {"0": 1}, "body": {"0": "Kim baked."}}"#,
+        r#"{"0": {"text": "Kim baked."}}"#,
+        r#"{"columns": ["text"], "index": [0], "data": [["Kim baked."]]}"#,
+        r#"{"count": 1, "data": [{"text": "Kim baked."}]}"#,
+        r#"{"text": ["Kim baked.", "Lou ate."]}"#,
+        r#"[["Kim baked."]]"#,
+        &huge,
+    ] {
+        let error = read("a.json", json)[0]["error"].take();
+        assert!(
+            error.as_str().unwrap().contains("orient=\"records\""),
+            "{error}"
+        );
+    }
+    let error = read("a.json", r#"{"body": "Hi", "tags": []}"#)[0]["error"].take();
+    assert!(!error.as_str().unwrap().contains("orient"));
+}
+
+#[test]
+fn an_array_is_split_into_items_that_are_repaired_one_by_one() {
+    let items = split_json_array(r#" [{"text": "a,]", "n": NaN}, "b\"" ,[1, 2]] "#);
+    assert_eq!(
+        items.unwrap(),
+        [r#"{"text": "a,]", "n": NaN}"#, r#""b\"""#, "[1, 2]"]
+    );
+    assert_eq!(split_json_array("[ ]"), Some(Vec::new()));
+    for broken in ["{}", "[{]", "[\"a]", "[1] [2]"] {
+        assert_eq!(split_json_array(broken), None, "{broken}");
+    }
+}
+
+#[test]
+fn western_text_stays_western_and_a_clear_other_encoding_is_read_with_a_warning() {
+    for text in [
+        "£5",
+        "€€€ place",
+        "“É”",
+        "a ‘‘ b ’’ c",
+        "Þór",
+        "BMW’s café",
+        "MZ is a marque",
+    ] {
+        assert_eq!(
+            texts(&read("a", encoding_rs::WINDOWS_1252.encode(text).0)),
+            [text]
+        );
+    }
+    for (encoding, text) in [
+        (encoding_rs::WINDOWS_1251, "He said: Он ушел домой вчера."),
+        (encoding_rs::SHIFT_JIS, "It says 東京に行きました。"),
+    ] {
+        let records = read("a", encoding.encode(text).0);
+        assert_eq!(texts(&records), [text]);
+        assert_eq!(records[0]["warnings"][0]["code"], "invalid_encoding");
     }
 }

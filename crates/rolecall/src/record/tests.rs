@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::corpus::{predicate_spans, to_corpus};
 use super::corrected;
+use super::stored::read_record;
 use crate::input::annotated::from_corpus;
 use crate::labeler::fake;
 use crate::write::OutputFormat;
@@ -123,4 +124,65 @@ proptest! {
             prop_assert_eq!(&corpus::Sentence { tags: Vec::new(), ..back[0].clone() }, &sentence);
         }
     }
+}
+
+#[test]
+fn a_record_is_read_back_as_it_was_written() {
+    let inputs = [
+        Input::from_json(
+            r#"{"id": 1.50, "text": "Zoë 🚲 ended it.  An option has passed.", "n": [1]}"#,
+        ),
+        Input::tokens(["Al", "co-opted", "", "it"]),
+        Input::text(""),
+    ];
+    let (labeler, _) = fake::labeler(Labeler::builder());
+    for record in labeler
+        .label_batch(inputs.clone(), &Options::default())
+        .unwrap()
+    {
+        let json = serde_json::to_string(&record).unwrap();
+        let back = read_record(&json).unwrap();
+        assert_eq!(back.document(), record.document());
+        assert_eq!(serde_json::to_string(&back).unwrap(), json);
+    }
+    let options = Options {
+        tokens: false,
+        ..Options::default()
+    };
+    let document = labeler.label_with(inputs[0].clone(), &options).unwrap();
+    assert_eq!(
+        read_record(&json!(document).to_string())
+            .unwrap()
+            .document(),
+        Ok(&document)
+    );
+}
+
+#[test]
+fn a_stored_record_may_be_old_added_to_or_an_error() {
+    let argument = json!({"role": "ARG0", "tokens": [0, 3], "start": 0, "end": 2, "head": 2});
+    let predicate = json!({"token": 3, "start": 3, "end": 7, "roleset": "leave.11"});
+    let sentence = json!({"frames": [{"predicate": predicate, "arguments": [argument]}]});
+    let mut json = json!({"text": "Al left", "sentences": [sentence], "meta": {"a": 1}, "year": 2});
+    let record = read_record(&json.to_string()).unwrap();
+    let frame = &record.sentences()[0].frames()[0];
+    let argument = &frame.arguments()[0];
+    assert_eq!((frame.text(), frame.lemma()), ("left", "leave"));
+    assert_eq!(
+        (argument.text(), argument.head(), argument.function()),
+        ("Al", 0, Some("agent"))
+    );
+    assert_eq!(record.meta_json(), Some(r#"{"a":1,"year":2}"#));
+
+    json["sentences"][0]["tokens"] = json!([{"start": 0, "end": 9}]);
+    assert!(
+        read_record(&json.to_string())
+            .unwrap_err()
+            .contains("outside the text")
+    );
+    let error = read_record(r#"{"id": "a", "error": "why", "code": "too_deep"}"#).unwrap();
+    assert_eq!(
+        (error.id_json(), error.document().unwrap_err().message()),
+        ("\"a\"", "why")
+    );
 }

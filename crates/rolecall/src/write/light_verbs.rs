@@ -54,7 +54,10 @@ pub(super) fn arguments<'a>(sentence: &'a Sentence, verb: &'a Frame) -> Option<S
     let is_free = |role: &&str| others.iter().all(|it| it.role() != *role);
     let spare = ["ARG2", "ARG3", "ARG4", "ARG5"].into_iter().find(is_free);
     for argument in &others {
+        let is_subject = argument.tokens().end <= verb.token() && verb.token() < head;
         let role = match argument.role() {
+            // "[We] made progress"
+            "ARG1" if is_subject && is_free(&"ARG0") => Some("ARG0"),
             // "gave [her] a kiss"
             "ARG1" => spare,
             "R-ARG1" | "C-ARG1" => None,

@@ -7,7 +7,7 @@ use super::delimited::ragged_row;
 use super::header::columns_called;
 use super::{TableRow, TableRows};
 use crate::input::Content;
-use crate::read::{ReadOptions, refusal};
+use crate::read::{InputFormat, ReadOptions, refusal};
 use crate::table::object::object;
 use crate::table::{Carried, Cell, Column, Kind};
 use crate::{Input, Problem, Result};
@@ -15,6 +15,8 @@ use crate::{Input, Problem, Result};
 pub(in crate::read) struct TableInputs {
     table: TableRows,
     text: usize,
+    /// Whether a null text is missing, rather than the empty cell of a sheet.
+    has_nulls: bool,
     id: Option<usize>,
     /// The other columns, each with its position.
     others: Vec<(usize, Column)>,
@@ -30,7 +32,7 @@ impl ReadOptions {
 
 impl TableInputs {
     /// Fails with a message that names the flag to use if the text column is not clear.
-    pub fn new(table: TableRows, options: &ReadOptions) -> Result<Self> {
+    pub fn new(table: TableRows, format: InputFormat, options: &ReadOptions) -> Result<Self> {
         let (names, wanted) = (table.names(), options.text_names());
         let refused = |cause: String| Err(refusal(&table.path, cause));
         let mut called = wanted.iter().map(|name| columns_called(&names, name));
@@ -67,6 +69,7 @@ impl TableInputs {
         Ok(Self {
             table,
             text,
+            has_nulls: format == InputFormat::Parquet,
             id,
             others,
         })
@@ -96,7 +99,9 @@ impl TableInputs {
         let content = match (row.fault, row.cells.get(self.text)) {
             (Some(fault), _) => Err(fault),
             (_, None) => Err(ragged_row(row.cells.len(), self.table.columns.len())),
-            (_, Some(Cell::Null)) => Err(Problem::new("missing_text", "the row has no text")),
+            (_, Some(Cell::Null)) if self.has_nulls => {
+                Err(Problem::new("missing_text", "the row has no text"))
+            }
             (_, Some(text)) => Ok(Content::Text(text.text().into())),
         };
         let mut input = Input::new(content);

@@ -51,7 +51,10 @@ pub(super) fn open(file: File, wanted: &[&str], options: &ReadOptions) -> io::Re
             let verdict = search.judge(&texts(&rows[index]));
             if verdict != Verdict::Above {
                 let mut first = texts(&rows[index]);
-                let data = rows.split_off(index + usize::from(verdict == Verdict::Header));
+                let mut data = rows.split_off(index + usize::from(verdict == Verdict::Header));
+                if verdict == Verdict::Header && rows[index].1.len() > 1 {
+                    data.retain(|(_, cells)| *cells != rows[index].1);
+                }
                 first.resize(
                     data.iter().map(width).fold(first.len(), usize::max),
                     String::new(),
