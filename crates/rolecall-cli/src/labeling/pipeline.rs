@@ -23,8 +23,15 @@ const BATCHES_PER_THREAD: usize = 4;
 /// However many threads there are, this much text may be under way, so that long records overlap.
 const LEAST_BYTES_UNDER_WAY: usize = 64 << 10;
 
+/// A batch of more text takes so much memory that the next waits until it has been written.
+const HUGE_BATCH_BYTES: usize = 2 << 20;
+
 /// An iterator over what `finish` makes of each batch of records.
-pub struct Pipeline<T>(Arc<Shared<T>>);
+pub struct Pipeline<T> {
+    shared: Arc<Shared<T>>,
+    /// The size of the huge batch that was handed over last.
+    held: usize,
+}
 
 struct Shared<T> {
     workers: Workers,
@@ -85,13 +92,18 @@ impl<T: Send + 'static> Pipeline<T> {
             .name("reader".into())
             .spawn(read)
             .map_err(Error::failed)?;
-        Ok(Self(shared))
+        Ok(Self { shared, held: 0 })
     }
 }
 
 impl<T> Shared<T> {
     fn lock(&self) -> MutexGuard<'_, State<T>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn release(&self, size: usize) {
+        self.lock().size -= size;
+        self.changed.notify_all();
     }
 }
 
@@ -148,7 +160,8 @@ impl<T: Send + 'static> Iterator for Pipeline<T> {
     type Item = Result<T>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let shared = &*self.0;
+        let shared = &*self.shared;
+        shared.release(std::mem::take(&mut self.held));
         let mut state = shared.lock();
         let (batch, size) = loop {
             if let Some(oldest) = state.running.pop_front() {
@@ -173,15 +186,17 @@ impl<T: Send + 'static> Iterator for Pipeline<T> {
         let result = batch
             .recv()
             .unwrap_or_else(|_| Err(Error::failed("a labelling thread stopped")));
-        shared.lock().size -= size;
-        shared.changed.notify_all();
+        match size {
+            HUGE_BATCH_BYTES.. => self.held = size,
+            _ => shared.release(size),
+        }
         Some(result)
     }
 }
 
 impl<T> Drop for Pipeline<T> {
     fn drop(&mut self) {
-        self.0.lock().end = Some(None);
-        self.0.changed.notify_all();
+        self.shared.lock().end = Some(None);
+        self.shared.changed.notify_all();
     }
 }

@@ -18,6 +18,9 @@ use crate::{EngineKind, Error, Frame, Problem, Record, Result, Sentence};
 /// A smaller batch spends its time on reading weights, so another thread would not help.
 const MIN_BATCH_WORDS: usize = 48;
 
+/// For each thread. Answers become frames after each round, so a long record never holds both.
+const BATCHES_PER_ROUND: usize = 64;
+
 /// A sentence, or a part of a long one.
 pub(super) struct Piece {
     record: usize,
@@ -51,11 +54,18 @@ pub(super) fn label(
     }
 
     let batches = pack(&pieces, shared.engine.batch_words(), idle_threads);
-    let answers = batches.into_par_iter().with_max_len(1);
-    let answers = answers.map(|batch| answer(shared, &records, batch, options));
-    let answers: Vec<Vec<Answer>> = answers.collect::<Result<_>>()?;
-    let answers = pieces.iter().zip(answers.into_iter().flatten());
-    assemble(shared, &mut records, answers, given, options);
+    for round in batches.chunks(BATCHES_PER_ROUND * rayon::current_num_threads()) {
+        let answers = round.par_iter().with_max_len(1);
+        let answers = answers.map(|batch| answer(shared, &records, batch, options));
+        let answers: Vec<Vec<Answer>> = answers.collect::<Result<_>>()?;
+        let pieces = round.iter().copied().flatten();
+        place(
+            &mut records,
+            pieces.zip(answers.into_iter().flatten()),
+            options,
+        );
+    }
+    finish(shared, &mut records, given);
     Ok(records)
 }
 
@@ -69,11 +79,9 @@ pub(super) fn check_engine(shared: &Shared, options: &Options) -> Result<()> {
 }
 
 /// Puts the engine's answers in their records.
-pub(super) fn assemble<'a>(
-    shared: &Shared,
+pub(super) fn place<'a>(
     records: &mut [Record],
     answers: impl Iterator<Item = (&'a Piece, Answer)>,
-    given: Vec<Option<Vec<usize>>>,
     options: &Options,
 ) {
     for (piece, answer) in answers {
@@ -90,6 +98,10 @@ pub(super) fn assemble<'a>(
             (Err(_), Ok(_)) => {}
         }
     }
+}
+
+/// Orders and describes the frames, once all are placed.
+pub(super) fn finish(shared: &Shared, records: &mut [Record], given: Vec<Option<Vec<usize>>>) {
     for (record, given) in records.iter_mut().zip(given) {
         restore_order(record, given.unwrap_or_default());
         if let (Some(glossary), Ok(document)) = (&shared.glossary, &mut record.outcome) {
@@ -289,7 +301,9 @@ fn add_frames(sentence: &mut Sentence, piece: &Piece, analysis: Analysis, option
     if let Some(tree) = &analysis.tree {
         trees::append(&mut sentence.parse, tree);
     }
-    sentence.frames.reserve(analysis.frames.len());
+    if sentence.frames.is_empty() {
+        sentence.frames.reserve_exact(analysis.frames.len());
+    }
     let (first, mut trees) = (piece.tokens.start, analysis.arcs.into_iter());
     for found in analysis.frames {
         let governors = trees.next();

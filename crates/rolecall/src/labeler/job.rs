@@ -49,13 +49,12 @@ impl Job {
     /// Takes an answer for each piece, in order.
     pub fn finish(mut self, answers: Vec<Answer>) -> Vec<Record> {
         let answers = answers.into_iter().map(|answer| answer.0);
-        batch::assemble(
-            &self.labeler.0,
+        batch::place(
             &mut self.records,
             self.pieces.iter().zip(answers),
-            self.given,
             &self.options,
         );
+        batch::finish(&self.labeler.0, &mut self.records, self.given);
         self.records
     }
 }
