@@ -75,7 +75,8 @@ pub fn check_outputs(
         if let Some((_, output)) = existing.iter().find(|(it, _)| Some(it) == handle.as_ref()) {
             let name = if is_standard(output) { &input } else { output }.display();
             return Err(Error::Usage(format!(
-                "{name} is also an input of this command; choose another name for the output"
+                "{name} is also an input, and cannot be both the input and the output; \
+                 choose another name"
             )));
         }
     }

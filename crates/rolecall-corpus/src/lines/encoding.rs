@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 /// The detector is slow, and has made up its mind after this much.
 const DETECTED_BYTES: usize = 64 << 10;
 
-/// With fewer bytes outside ASCII, the detector may take `“É”` for Japanese.
+/// With fewer bytes outside ASCII, the detector may take `€€€` for Russian.
 const CONVINCING_BYTES: usize = 12;
 
 /// A country's domain tells the detector what to expect, which for English is Windows-1252.
@@ -56,7 +56,10 @@ impl Decoder {
             }
             Err(error) => error.into_bytes(),
         };
-        if is_mostly_utf8(&bytes) {
+        // A character may have been cut in half; but in Windows-1252, `É”` is valid UTF-8 too.
+        let (valid, invalid) = utf8_counts(&bytes);
+        let looks_utf8 = self.is_utf8 || valid > 0;
+        if valid > invalid || (self.is_utf8 && valid > 0) {
             return (String::from_utf8_lossy(&bytes).into_owned(), true);
         }
         let guess = self.guess(&bytes);
@@ -67,7 +70,7 @@ impl Decoder {
         };
         let text = encoding.decode_without_bom_handling(&bytes).0.into_owned();
         let is_unassigned = |c| matches!(c, '\u{80}'..='\u{9f}');
-        let damaged = self.is_utf8 || guess != WINDOWS_1252 || text.contains(is_unassigned);
+        let damaged = looks_utf8 || guess != WINDOWS_1252 || text.contains(is_unassigned);
         (text, damaged)
     }
 
@@ -84,12 +87,12 @@ impl Decoder {
     }
 }
 
-/// As after a character was cut in half.
-fn is_mostly_utf8(bytes: &[u8]) -> bool {
+/// How many sequences outside ASCII are valid UTF-8, and how many are not.
+fn utf8_counts(bytes: &[u8]) -> (usize, usize) {
     let (mut valid, mut invalid) = (0, 0);
     for chunk in bytes.utf8_chunks() {
         valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
         invalid += usize::from(!chunk.invalid().is_empty());
     }
-    valid > 0 && valid * 2 >= invalid
+    (valid, invalid)
 }

@@ -36,7 +36,8 @@ fn the_record_has_the_documented_shape() {
         r#"{"text":"Zoë","start":0,"end":3},{"text":"waved","start":4,"end":9}],"frames":[{"#,
         r#""predicate":{"text":"waved","token":1,"start":4,"end":9,"lemma":"act","#,
         r#""roleset":"act.01","kind":"verb","confidence":0.5},"arguments":[{"role":"ARG0","#,
-        r#""text":"Zoë","tokens":[0,1],"start":0,"end":3,"head":0,"confidence":0.9}]}]}]}"#,
+        r#""function":"agent","text":"Zoë","tokens":[0,1],"start":0,"end":3,"#,
+        r#""head":0,"confidence":0.9}]}]}]}"#,
     );
     assert_eq!(line(r#"{"text": "Zoë waved"}"#), expected);
 }
