@@ -20,7 +20,7 @@ pub struct ReportArgs {
     /// Give the scores as JSON
     #[arg(long)]
     pub json: bool,
-    /// Also write a page with plots, role confusions and the worst sentences
+    /// Also write a page with the kinds of error, examples and plots
     #[arg(long, value_name = "FILE.html")]
     pub report: Option<PathBuf>,
     /// Compare arguments' head words with a Universal Propositions file

@@ -77,8 +77,8 @@ fn the_report_is_self_contained_and_escapes_the_corpus() {
         0,
     );
     let page = folder.get("out/report.html");
-    assert!(page.contains("<mark class=missed><small>ARG1</small> fish</mark>"));
-    assert!(page.contains("<mark class=excess><small>ARG2</small> fish</mark>"));
+    assert!(page.contains("<mark class=confused><small>ARG1</small>&nbsp;fish</mark>"));
+    assert!(page.contains("<mark class=confused><small>ARG2</small>&nbsp;fish</mark>"));
     assert_eq!(page.matches("<polyline").count(), 4);
     for absent in ["<cat>", "<script", "http", "NaN"] {
         assert!(!page.contains(absent), "{absent}");

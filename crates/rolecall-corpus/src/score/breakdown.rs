@@ -1,10 +1,10 @@
-//! Where the errors are: by argument width, by distance from the predicate, and between roles.
+//! Where the errors are: by kind, argument width, distance from the predicate and role.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Argument, Comparison, Counts, Outcome, compare};
+use super::{Argument, Comparison, Counts, MistakeKind, Outcome, compare, mistakes};
 use crate::Sentence;
 
 /// The least value of each bucket.
@@ -17,7 +17,11 @@ pub struct Breakdown {
     pub by_width: Vec<Bucket>,
     /// By the words between the predicate and the argument's nearest piece.
     pub by_distance: Vec<Bucket>,
-    /// Counts by gold and predicted role of the same words. `None` where a side has no such argument.
+    pub errors: BTreeMap<MistakeKind, usize>,
+    /// Wrong boundaries by role.
+    #[serde(skip)]
+    pub boundaries: BTreeMap<String, usize>,
+    /// All other arguments by gold and predicted role; `None` if missed or spurious.
     #[serde(skip)]
     pub confusions: BTreeMap<(Option<String>, Option<String>), usize>,
 }
@@ -35,6 +39,8 @@ pub fn breakdown(gold: &[Sentence], predicted: &[Sentence]) -> Breakdown {
     let mut breakdown = Breakdown {
         by_width: buckets(&WIDTHS),
         by_distance: buckets(&DISTANCES),
+        errors: MistakeKind::ALL.map(|kind| (kind, 0)).into(),
+        boundaries: BTreeMap::new(),
         confusions: BTreeMap::new(),
     };
     for comparison in gold
@@ -55,14 +61,30 @@ pub fn breakdown(gold: &[Sentence], predicted: &[Sentence]) -> Breakdown {
                 *outcome,
             );
         }
-        for (gold, predicted) in role_pairs(&comparison) {
-            *breakdown
-                .confusions
-                .entry((gold.map(Into::into), predicted.map(Into::into)))
-                .or_default() += 1;
-        }
+        breakdown.count_roles(&comparison);
     }
     breakdown
+}
+
+impl Breakdown {
+    fn count_roles(&mut self, comparison: &Comparison) {
+        let role = |argument: Option<&Argument>| argument.map(|argument| argument.role.to_owned());
+        for (outcome, argument) in &comparison.arguments {
+            if *outcome == Outcome::Correct {
+                let roles = (role(Some(argument)), role(Some(argument)));
+                *self.confusions.entry(roles).or_default() += 1;
+            }
+        }
+        for mistake in mistakes(comparison) {
+            *self.errors.entry(mistake.kind).or_default() += 1;
+            *match (mistake.kind, role(mistake.gold), role(mistake.predicted)) {
+                (MistakeKind::WrongBoundary, Some(role), _) => {
+                    self.boundaries.entry(role).or_default()
+                }
+                (_, gold, predicted) => self.confusions.entry((gold, predicted)).or_default(),
+            } += 1;
+        }
+    }
 }
 
 fn buckets(bounds: &[usize]) -> Vec<Bucket> {
@@ -87,37 +109,4 @@ fn distance(argument: &Argument, predicate: usize) -> usize {
             .max(predicate.saturating_sub(end))
     };
     argument.extents.iter().map(between).min().unwrap_or(0)
-}
-
-fn role_pairs<'a>(comparison: &Comparison<'a>) -> Vec<(Option<&'a str>, Option<&'a str>)> {
-    let with = |wanted| {
-        let arguments = comparison
-            .arguments
-            .iter()
-            .filter(move |(outcome, _)| *outcome == wanted);
-        arguments.map(|(_, argument)| argument)
-    };
-    let mut missed: HashMap<_, Vec<&str>> = HashMap::new();
-    for argument in with(Outcome::Missed) {
-        missed
-            .entry(&argument.extents)
-            .or_default()
-            .push(argument.role);
-    }
-    let mut pairs: Vec<_> = with(Outcome::Correct)
-        .map(|argument| (Some(argument.role), Some(argument.role)))
-        .collect();
-    for argument in with(Outcome::Excess) {
-        pairs.push((
-            missed.get_mut(&argument.extents).and_then(Vec::pop),
-            Some(argument.role),
-        ));
-    }
-    pairs.extend(
-        missed
-            .into_values()
-            .flatten()
-            .map(|role| (Some(role), None)),
-    );
-    pairs
 }

@@ -8,6 +8,7 @@ mod calibration;
 mod counts;
 mod head_agreement;
 mod matching;
+mod mistakes;
 mod official;
 mod prediction;
 mod resampling;
@@ -21,6 +22,7 @@ pub use calibration::{Bin, Calibration, calibration};
 pub use counts::{Accuracy, Counts, Outcome};
 pub use head_agreement::head_agreement;
 pub use matching::{Argument, Comparison, arguments, check_alignment, compare};
+pub use mistakes::{Mistake, MistakeKind, mistakes};
 pub use official::{Official, official};
 pub use prediction::{Prediction, SpanDetail};
 pub use resampling::{

@@ -1,5 +1,8 @@
 //! The report: one page with no scripts and no outside resources.
 
+mod confusions;
+mod frames;
+mod kinds;
 mod plots;
 mod sentences;
 mod tables;
@@ -8,7 +11,7 @@ use std::fmt::{self, Display, Formatter};
 
 use rolecall::internal::Escaped;
 use rolecall_corpus::Sentence;
-use rolecall_corpus::score::{Breakdown, Bucket};
+use rolecall_corpus::score::{Breakdown, Bucket, MistakeKind};
 
 use super::Evaluation;
 use plots::{Plot, Point};
@@ -35,6 +38,11 @@ impl Display for Page<'_> {
             include_str!("report.css"),
         )?;
         tables::summary(f, self.evaluations)?;
+        writeln!(
+            f,
+            "<h2>Kinds of error</h2>\n<p class=note>The commonest first; each links to examples.</p>"
+        )?;
+        self.for_each_model(f, kinds::ranking)?;
         writeln!(f, "<h2>Width, distance and confidence</h2>")?;
         self.legend(f)?;
         writeln!(f, "<div class=plots>")?;
@@ -52,19 +60,29 @@ impl Display for Page<'_> {
         writeln!(
             f,
             "<h2>Role confusions</h2>\n<p class=note>Rows are gold roles, and columns the role \
-             predicted for the same words. Under <i>none</i> the other side has no argument with \
-             exactly those words.</p>"
+             predicted for the same words.</p>"
         )?;
-        self.for_each_model(f, |f, evaluation| {
-            tables::confusions(f, &evaluation.breakdown)
+        self.for_each_model(f, |f, _, evaluation| {
+            confusions::table(f, &evaluation.breakdown)
         })?;
         writeln!(
             f,
-            "<h2>Worst sentences</h2>\n<p class=note>Those with the most errors, and their frames \
-             that have any. Arguments are <mark class=correct>right</mark>, \
-             <mark class=missed>missed</mark> or <mark class=excess>wrong</mark>.</p>"
+            "<h2>Examples</h2>\n<p class=note>The commonest roles for each kind of error, with \
+             their counts, in short sentences.</p>"
         )?;
-        self.for_each_model(f, |f, evaluation| {
+        self.for_each_model(f, |f, model, evaluation| {
+            kinds::examples(f, model, self.gold, evaluation)
+        })?;
+        write!(
+            f,
+            "<h2>Worst sentences</h2>\n<p class=note>Those with the most errors, and their frames \
+             that have any. The colours are <mark class=correct>right</mark>"
+        )?;
+        for (class, name) in MistakeKind::ALL.map(frames::style) {
+            write!(f, ", <mark class={class}>{name}</mark>")?;
+        }
+        writeln!(f, ".</p>")?;
+        self.for_each_model(f, |f, _, evaluation| {
             sentences::worst(f, self.gold, evaluation)
         })?;
         writeln!(f, "</html>")
@@ -87,10 +105,10 @@ impl Page<'_> {
     fn for_each_model(
         &self,
         f: &mut Formatter<'_>,
-        part: impl Fn(&mut Formatter<'_>, &Evaluation) -> fmt::Result,
+        part: impl Fn(&mut Formatter<'_>, usize, &Evaluation) -> fmt::Result,
     ) -> fmt::Result {
         if let [only] = self.evaluations {
-            return part(f, only);
+            return part(f, 0, only);
         }
         for (index, evaluation) in self.evaluations.iter().enumerate() {
             writeln!(
@@ -98,7 +116,7 @@ impl Page<'_> {
                 "<details open><summary>{}</summary>",
                 Named(index, evaluation.name)
             )?;
-            part(f, evaluation)?;
+            part(f, index, evaluation)?;
             writeln!(f, "</details>")?;
         }
         Ok(())

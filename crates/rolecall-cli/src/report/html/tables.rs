@@ -1,16 +1,16 @@
-//! The summary, F1 by role, and role confusions.
+//! The summary, and F1 by role.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
 
-use rolecall_corpus::score::{Accuracy, Breakdown, Counts, Interval};
+use rolecall_corpus::score::{Accuracy, Counts, Interval};
 
 use super::{COLOURS, Escaped, Named};
 use crate::report::{Evaluation, p_value};
 
 /// Rarer roles fold away in the bar chart, and share one row of the confusion table.
-const COMMON_ROLES: usize = 16;
+pub(super) const COMMON_ROLES: usize = 16;
 
 /// A heading, and the cell under it for a model that has such a figure.
 type Column = (&'static str, fn(&Evaluation) -> Option<String>);
@@ -78,7 +78,7 @@ pub(super) fn summary(f: &mut Formatter<'_>, evaluations: &[Evaluation]) -> fmt:
 }
 
 /// The keys, the largest value first.
-fn by_frequency(counts: BTreeMap<&str, usize>) -> Vec<(&str, usize)> {
+pub(super) fn by_frequency(counts: BTreeMap<&str, usize>) -> Vec<(&str, usize)> {
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(_, count)| Reverse(*count));
     counts
@@ -129,56 +129,4 @@ fn bars(f: &mut Formatter<'_>, evaluations: &[Evaluation], roles: &[(&str, usize
         writeln!(f, "</div></div>")?;
     }
     writeln!(f, "</div>")
-}
-
-pub(super) fn confusions(f: &mut Formatter<'_>, breakdown: &Breakdown) -> fmt::Result {
-    let mut totals = BTreeMap::new();
-    for ((gold, _), count) in &breakdown.confusions {
-        if let Some(role) = gold {
-            *totals.entry(role.as_str()).or_default() += count;
-        }
-    }
-    let common: Vec<&str> = by_frequency(totals)
-        .iter()
-        .take(COMMON_ROLES)
-        .map(|(role, _)| *role)
-        .collect();
-    let (other, none) = (common.len(), common.len() + 1);
-    let place = |role: &Option<String>| match role {
-        Some(role) => common
-            .iter()
-            .position(|common| common == role)
-            .unwrap_or(other),
-        None => none,
-    };
-    let mut cells = vec![vec![0; none + 1]; none + 1];
-    for ((gold, predicted), count) in &breakdown.confusions {
-        cells[place(gold)][place(predicted)] += count;
-    }
-    let errors = breakdown
-        .confusions
-        .iter()
-        .filter(|((gold, predicted), _)| gold != predicted);
-    let most = errors.map(|(_, count)| *count).max().unwrap_or(1);
-    let names = common.iter().map(|role| Escaped(role).to_string());
-    let names: Vec<String> = names
-        .chain(["<i>other</i>".into(), "<i>none</i>".into()])
-        .collect();
-    write!(f, "<div class=scroll><table class=confusions><tr><td>")?;
-    for name in &names {
-        write!(f, "<th scope=col>{}", name.replace("ARGM-", "ARGM<br>"))?;
-    }
-    for (row, counts) in cells.iter().enumerate() {
-        write!(f, "\n<tr><th scope=row>{}", names[row])?;
-        for (column, &count) in counts.iter().enumerate() {
-            // The square root keeps a few large cells from washing out the rest.
-            let heat = 60.0 * (count as f64 / most as f64).sqrt().min(1.0);
-            match count {
-                0 => write!(f, "<td>")?,
-                _ if row == column => write!(f, "<td class=same>{count}")?,
-                _ => write!(f, "<td style=\"--heat:{heat:.0}%\">{count}")?,
-            }
-        }
-    }
-    writeln!(f, "</table></div>")
 }
