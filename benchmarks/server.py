@@ -1,4 +1,4 @@
-"""Compares `rolecall serve` with `rolecall label`, and floods it. It takes under a minute."""
+"""Compares `rolecall serve` with `rolecall label`, floods it, and leaves its answers unread."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,6 +28,12 @@ ROUNDS, ROUNDS_SECONDS = 3, 30
 # The flood's requests get a 503 after this long, which bounds the run.
 FLOOD_TIMEOUT = 8
 SILENCE_SECONDS = 15
+# So many clients for each of these paths post a large text, and never read the answer.
+DEAF, DEAF_SECONDS = 12, 120
+DEAF_PATHS = [
+    *(f"/v1/label?to={to}" for to in ("html", "json", "csv", "parquet", "conllu", "page")),
+    "/v1/statements",
+]
 
 
 @dataclass
@@ -54,9 +60,18 @@ def serve(binary: Path, *arguments: object) -> Iterator[Server]:
     server.peak_megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
-def request(item: object) -> bytes:
+def request(item: object, path: str = "/v1/label") -> bytes:
     body = json.dumps(item).encode()
-    return b"POST /v1/label HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+    return f"POST {path} HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body
+
+
+def prose(texts: list[str], length: int) -> str:
+    once = " ".join(texts).encode("ascii", "ignore").decode() + " "
+    return (once * (length // len(once) + 1))[:length]
+
+
+def tally(statuses: Counter[str]) -> str:
+    return ", ".join(f"{count} × {status}" for status, count in sorted(statuses.items()))
 
 
 @dataclass
@@ -152,16 +167,13 @@ def throughput(binary: Path, texts: list[str], folder: Path) -> bool:
             break
     share = statistics.median(served) / statistics.median(command)
     print(f"{len(texts)} sentences, median of {len(served)} rounds, {os.cpu_count()} cores")
-    print(f"label: {statistics.median(command):.0f} sentences/s")
-    print(f"serve, {CLIENTS} clients: {statistics.median(served):.0f} sentences/s ({share:.0%})")
+    print(f"serve, {CLIENTS} clients: {share:.0%} of the sentences a second of label")
     return share >= LEAST_SHARE
 
 
 def flood(binary: Path, texts: list[str]) -> bool:
     """First sentences, and then a mix up to the largest body that the server takes."""
-    prose = " ".join(texts).encode("ascii", "ignore").decode()
-    prose *= 1_000_000 // len(prose) + 1
-    sizes = [request({"text": prose[:length]}) for length in (900_000, 100_000, 7_000, 100)]
+    sizes = [request({"text": prose(texts, length)}) for length in (900_000, 100_000, 7_000, 100)]
     loads = {
         "sentences": [request({"sentence": text}) for text in texts],
         "texts of up to 900 kB": sizes * (CROWD // len(sizes)),
@@ -170,11 +182,29 @@ def flood(binary: Path, texts: list[str]) -> bool:
     for name, requests in loads.items():
         with serve(binary, "--no-cache", "--timeout", FLOOD_TIMEOUT) as server:
             _, statuses = drive(server, CROWD, requests)
-        counts = ", ".join(f"{count} × {status}" for status, count in sorted(statuses.items()))
+        counts = tally(statuses)
         print(f"serve, {CROWD} clients, {name}: {counts}; peak {server.peak_megabytes:.0f} MB")
         passed &= statuses["200"] + statuses["503"] == len(requests) and statuses["200"] > 0
         passed &= server.peak_megabytes < MOST_MEGABYTES
     return passed
+
+
+def never_read(binary: Path, texts: list[str]) -> bool:
+    """The text repeats, so the cache labels it, and answers pile up as fast as they can."""
+    item, statuses = {"text": prose(texts[:100], 900_000)}, Counter[str]()
+    with serve(binary, "--timeout", DEAF_SECONDS) as server, ExitStack() as clients:
+        for path in DEAF_PATHS:
+            address = ("127.0.0.1", server.port)
+            # Those of the path before hang up, or no later answer would find any room.
+            clients.close()
+            deaf = [socket.create_connection(address, DEAF_SECONDS) for _ in range(DEAF)]
+            for connection in deaf:
+                clients.enter_context(connection).sendall(request(item, path))
+            statuses.update(one.recv(12, socket.MSG_PEEK)[9:].decode() or "lost" for one in deaf)
+        _, others = drive(server, 1, [request({"text": prose(texts, 7_000)})])
+    counts, peak = tally(statuses), server.peak_megabytes
+    print(f"serve, {DEAF} clients a format who never read: {counts}; peak {peak:.0f} MB")
+    return statuses.keys() <= {"200", "413", "503"} and "200" in others and peak < MOST_MEGABYTES
 
 
 def main() -> int:
@@ -182,7 +212,10 @@ def main() -> int:
     parser.add_argument("corpus", type=Path, help="such as data/ewt/test.conll")
     parser.add_argument("--binary", type=Path, help="the rolecall program (default: build it)")
     parser.add_argument("--sentences", type=int, help="only so many, for a quick trial")
+    names = ["speed", "flood", "never_read"]
+    parser.add_argument("--loads", nargs="+", choices=names, default=names)
     arguments = parser.parse_args()
+    loads = arguments.loads
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * CROWD), hard))
     try:
@@ -191,7 +224,8 @@ def main() -> int:
             raise BenchmarkError(f"{arguments.corpus} has no sentences")
         binary = (arguments.binary or build("rolecall-cli", "--bin", "rolecall")).absolute()
         with tempfile.TemporaryDirectory(prefix="rolecall-benchmark-") as folder:
-            passed = [throughput(binary, texts, Path(folder)), flood(binary, texts)]
+            passed = [throughput(binary, texts, Path(folder))] if "speed" in loads else []
+        passed += [load(binary, texts) for load in (flood, never_read) if load.__name__ in loads]
     except BenchmarkError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

@@ -38,7 +38,6 @@ pub fn run(args: Args) -> Result<()> {
         return Err(Error::Usage("--keep needs --to csv, tsv or parquet".into()));
     }
     let mut run = Run::open(&args.run, Reads::Texts, None::<&Path>)?;
-    run.options = rolecall::internal::with_trees(run.options, format == OutputFormat::Html);
     // That shape has only verbs in any case, and a light verb gets its roles from its noun.
     if format == OutputFormat::AllenNlp && run.options.predicates == rolecall::Predicates::Verbs {
         run.options.predicates = rolecall::Predicates::All;
@@ -77,6 +76,10 @@ impl Renderer for OutputFormat {
 
     fn footer(&self) -> String {
         (*self).footer()
+    }
+
+    fn has_trees(&self) -> bool {
+        *self == Self::Html
     }
 
     fn holds(&self) -> Holds {

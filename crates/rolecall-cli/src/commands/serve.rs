@@ -1,11 +1,14 @@
 //! `rolecall serve`
 
+use std::path::PathBuf;
 use std::time::Duration;
+
+use rolecall::internal::read_aliases;
 
 use crate::error::{Error, Result};
 use crate::labeling::args::ModelArgs;
 use crate::progress::note;
-use crate::serve::{self, Limits, Token};
+use crate::serve::{self, Limits, Origin, Settings, Token};
 
 #[derive(clap::Args)]
 #[command(after_help = "If ROLECALL_TOKEN is set, requests need `Authorization: Bearer` with it.")]
@@ -25,6 +28,12 @@ pub struct Args {
     /// A request that takes longer gets a 503
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     timeout: Duration,
+    /// Lets the pages of this origin, such as https://example.org, call the server; * is any
+    #[arg(long, value_name = "ORIGIN", value_delimiter = ',')]
+    cors: Vec<Origin>,
+    /// A table of two columns that maps the keys of statements to your own
+    #[arg(long, value_name = "FILE")]
+    aliases: Option<PathBuf>,
     #[command(flatten)]
     model: ModelArgs,
     /// A model for the other engine [default: its built-in one, unless --engine is given]
@@ -79,6 +88,7 @@ pub fn run(args: Args) -> Result<()> {
     if token.is_none() && !server.address().ip().is_loopback() {
         note("warning: anyone who can reach this port can use it; set ROLECALL_TOKEN to stop that");
     }
+    let aliases = args.aliases.as_deref().map(read_aliases).transpose()?;
     let mut labelers = vec![args.model.load()?];
     labelers.extend(args.model.load_other(&labelers[0], args.other_model)?);
     let limits = Limits {
@@ -86,5 +96,12 @@ pub fn run(args: Args) -> Result<()> {
         queue: args.queue as usize,
         timeout: args.timeout,
     };
-    serve::run(server, labelers, limits, token)
+    let settings = Settings {
+        labelers,
+        aliases: aliases.unwrap_or_default(),
+        limits,
+        token,
+        origins: args.cors,
+    };
+    serve::run(server, settings)
 }

@@ -30,6 +30,10 @@ pub trait Renderer: Debug + Send + Sync + 'static {
         String::new()
     }
 
+    fn has_trees(&self) -> bool {
+        false
+    }
+
     fn holds(&self) -> Holds {
         Holds::Errors
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indicatif::ProgressBar;
 use rolecall::Options;
-use rolecall::internal::{Carried, Survey, TableFormat};
+use rolecall::internal::{Carried, Survey, TableFormat, with_trees};
 
 use super::files::{self, Source};
 use super::inputs::Inputs;
@@ -183,7 +183,11 @@ impl<'a> Run<'a> {
         let is_new = move |(input, index): (Result<_>, u64)| {
             (index >= start.tally.records || input.is_err()).then_some(input)
         };
-        let inputs = self.inputs.zip(0..).filter_map(is_new);
+        let inputs: Box<dyn Iterator<Item = _> + Send> = match rendering.renderer.has_trees() {
+            true => Box::new(with_trees(self.inputs)),
+            false => Box::new(self.inputs),
+        };
+        let inputs = inputs.zip(0..).filter_map(is_new);
         let render = move |records| shared.render(records);
         for batch in Pipeline::start(workers, self.options, inputs, render)? {
             for mut entry in batch? {

@@ -9,7 +9,6 @@ use std::task::Poll;
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::Bytes;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -20,7 +19,6 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{Notify, Semaphore, oneshot};
 use tokio::time::{sleep, timeout};
 
-use super::admission::Pass;
 use crate::error::{Error, Result};
 use crate::progress::note;
 
@@ -153,25 +151,20 @@ async fn first_of(one: impl Future, other: impl Future) {
 #[derive(Clone, Default)]
 pub(super) struct Line(Arc<Notify>);
 
+/// While this is held, the time to send an answer runs.
+pub(super) struct Deadline {
+    _held: oneshot::Sender<()>,
+}
+
 impl Line {
-    /// Bytes that keep their pass until they are sent. If that takes too long, hangs up.
-    pub fn deliver(self, bytes: Vec<u8>, pass: Pass, patience: Duration) -> Bytes {
-        struct Unsent {
-            bytes: Vec<u8>,
-            _held: (Pass, oneshot::Sender<()>),
-        }
-        impl AsRef<[u8]> for Unsent {
-            fn as_ref(&self) -> &[u8] {
-                &self.bytes
-            }
-        }
-        let (sender, sent) = oneshot::channel();
+    /// Hangs up unless the deadline is dropped in time.
+    pub fn deadline(self, patience: Duration) -> Deadline {
+        let (_held, dropped) = oneshot::channel();
         tokio::spawn(async move {
-            if timeout(patience, sent).await.is_err() {
+            if timeout(patience, dropped).await.is_err() {
                 self.0.notify_one();
             }
         });
-        let _held = (pass, sender);
-        Bytes::from_owner(Unsent { bytes, _held })
+        Deadline { _held }
     }
 }

@@ -47,6 +47,13 @@ impl From<rolecall::Error> for Failure {
     }
 }
 
+/// A format cannot hold a record, unless the outbox has a reason of its own.
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        Self::invalid("unwritable", error.to_string())
+    }
+}
+
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let body = serde_json::json!({"error": self.message, "code": self.code}).to_string();
@@ -55,6 +62,7 @@ impl IntoResponse for Failure {
         let (name, value) = match self.status {
             StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "1"),
             StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
+            StatusCode::UNSUPPORTED_MEDIA_TYPE => (header::ACCEPT_ENCODING, "gzip"),
             _ => return response,
         };
         let value = HeaderValue::from_static(value);

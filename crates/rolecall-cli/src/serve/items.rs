@@ -1,8 +1,8 @@
 //! From a request's body to inputs. A bad item becomes an error record; a bad body fails whole.
 
 use rolecall::Input;
-use rolecall::internal::parse_json_input;
-use serde_json::value::RawValue;
+use rolecall::internal::{parse_json_input, parse_text_or_record, repair_json, split_json_array};
+use serde::de::IgnoredAny;
 
 use super::failure::Failure;
 use super::query::{Query, Route};
@@ -22,17 +22,13 @@ pub fn parse(body: &[u8], query: &Query, max_body: usize) -> Result<Items, Failu
     };
     let json = str::from_utf8(body).map_err(|error| malformed(&error))?;
     let json = json.trim_start_matches('\u{feff}').trim_ascii();
-    let is_array = json.starts_with('[');
-    let items: serde_json::Result<Vec<&RawValue>> = if is_array {
-        serde_json::from_str(json)
-    } else {
-        serde_json::from_str(json).map(|item| vec![item])
-    };
-    let items = items.map_err(|error| malformed(&error))?;
+    check_syntax(json).map_err(|error| malformed(&error))?;
+    let array = split_json_array(json);
+    let (is_array, items) = (array.is_some(), array.unwrap_or_else(|| vec![json]));
 
     let is_object = json.starts_with('{');
     let (fits, expected) = match query.route {
-        Route::Label => (
+        Route::Label | Route::Statements => (
             is_object || is_array,
             r#"an object such as {"text": "Ada left."}, or an array of them"#,
         ),
@@ -50,26 +46,34 @@ pub fn parse(body: &[u8], query: &Query, max_body: usize) -> Result<Items, Failu
         )));
     }
 
-    let input = |(item, position): (&RawValue, u64)| match query.route {
-        Route::Label => parse_json_input(item.get(), &query.keys).or_position(position),
-        _ => sentence(item.get()),
+    let input = |(item, position): (&str, u64)| match query.route {
+        Route::Label => parse_json_input(item, &query.keys).or_position(position),
+        Route::Statements => parse_text_or_record(item.into(), &query.keys).or_position(position),
+        Route::Predict | Route::PredictBatch => sentence(item),
     };
     let inputs = items.into_iter().zip(1..).map(input).collect();
     Ok(Items { inputs, is_array })
 }
 
+/// What is repaired in a file passes, such as `NaN`. Each item is then repaired by itself, so that
+/// it has its own warning.
+fn check_syntax(json: &str) -> serde_json::Result<()> {
+    let check = |json: &str| serde_json::from_str::<IgnoredAny>(json).map(drop);
+    check(json).or_else(|error| match repair_json(json) {
+        Ok((repaired, _)) if check(&repaired).is_ok() => Ok(()),
+        _ => Err(error),
+    })
+}
+
 /// AllenNLP's input, whose other keys mean nothing.
 fn sentence(json: &str) -> Input {
     #[derive(serde::Deserialize)]
-    struct Item<'a> {
-        #[serde(borrow)]
-        sentence: &'a RawValue,
+    struct Item {
+        sentence: String,
     }
-    match serde_json::from_str::<Item>(json) {
-        // The shared reader repairs half a surrogate pair, which Python can send.
-        Ok(item) if json.starts_with('{') && item.sentence.get().starts_with('"') => {
-            Input::from_json(&format!("{{\"sentence\":{}}}", item.sentence))
-        }
-        _ => Input::unreadable("missing_text", "expected a string under \"sentence\""),
+    let object = repair_json(json).ok().filter(|_| json.starts_with('{'));
+    match object.and_then(|(json, _)| serde_json::from_str::<Item>(&json).ok()) {
+        Some(item) => Input::sentence(item.sentence),
+        None => Input::unreadable("missing_text", "expected a string under \"sentence\""),
     }
 }

@@ -1,89 +1,70 @@
-//! Counters, in Prometheus's text format.
+//! What the server counts, for Prometheus.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::fmt;
+
+use prometheus_client::encoding::{EncodeLabelSet, prometheus_text};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::{Metric, Registry};
+
+pub use prometheus_text::CONTENT_TYPE;
 
 /// The upper bounds of the histogram's buckets, in seconds.
 const BUCKETS: [f64; 12] = [
     0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 15.0, 60.0,
 ];
 
-#[derive(Default)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+pub struct Answered {
+    pub route: &'static str,
+    pub status: u16,
+}
+
 pub struct Metrics {
-    pub words: AtomicU64,
-    pub sentences: AtomicU64,
-    pub batches: AtomicU64,
-    pub abandoned: AtomicU64,
-    responses: Mutex<BTreeMap<(&'static str, u16), u64>>,
-    durations: Mutex<Histogram>,
+    pub requests: Family<Answered, Counter>,
+    pub seconds: Histogram,
+    pub words: Counter,
+    pub sentences: Counter,
+    pub batches: Counter,
+    pub abandoned: Counter,
+    queue_length: Gauge,
+    registry: Registry,
 }
 
-#[derive(Clone, Default)]
-struct Histogram {
-    within: [u64; BUCKETS.len()],
-    count: u64,
-    seconds: f64,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+    registry.register(name, help, metric.clone());
+    metric
 }
 
 impl Metrics {
-    pub fn count_response(&self, route: &'static str, status: u16) {
-        *locked(&self.responses).entry((route, status)).or_default() += 1;
-    }
-
-    pub fn count_duration(&self, duration: Duration) {
-        let (seconds, mut histogram) = (duration.as_secs_f64(), locked(&self.durations));
-        for (within, bound) in histogram.within.iter_mut().zip(BUCKETS) {
-            *within += u64::from(seconds <= bound);
+    pub fn new(queue_limit: usize) -> Self {
+        let mut registry = Registry::with_prefix("rolecall");
+        let all = &mut registry;
+        let limit: Gauge = Gauge::default();
+        add(all, "queue_limit", "The most requests under way", limit).set(queue_limit as i64);
+        Self {
+            queue_length: add(all, "queue_length", "Requests under way", Gauge::default()),
+            requests: add(all, "requests", "Requests answered", Family::default()),
+            seconds: add(
+                all,
+                "request_duration_seconds",
+                "The time to read, label and render a request that succeeded",
+                Histogram::new(BUCKETS),
+            ),
+            words: add(all, "words", "Words labelled", Counter::default()),
+            sentences: add(all, "sentences", "Sentences labelled", Counter::default()),
+            batches: add(all, "batches", "Batches labelled", Counter::default()),
+            abandoned: add(all, "abandoned", "Clients who left", Counter::default()),
+            registry,
         }
-        histogram.count += 1;
-        histogram.seconds += seconds;
     }
 
-    pub fn text(&self, under_way: usize, queue: usize) -> String {
+    pub fn text(&self, under_way: usize) -> Result<String, fmt::Error> {
+        self.queue_length.set(under_way as i64);
         let mut text = String::new();
-        // A sample is what follows the name on its line.
-        let mut family = |name: &str, kind: &str, help: &str, samples: Vec<String>| {
-            text += &format!("# HELP rolecall_{name} {help}\n# TYPE rolecall_{name} {kind}\n");
-            text.extend(samples.iter().map(|s| format!("rolecall_{name}{s}\n")));
-        };
-
-        let responses = locked(&self.responses).clone().into_iter();
-        let responses = responses.map(|((route, status), count)| {
-            format!("{{route=\"{route}\",status=\"{status}\"}} {count}")
-        });
-        let help = "Requests answered.";
-        family("requests_total", "counter", help, responses.collect());
-
-        let durations = locked(&self.durations).clone();
-        let bucket = |(bound, count)| format!("_bucket{{le=\"{bound}\"}} {count}");
-        let mut samples = Vec::from_iter(BUCKETS.iter().zip(durations.within).map(bucket));
-        samples.push(format!("_bucket{{le=\"+Inf\"}} {}", durations.count));
-        samples.push(format!("_sum {}", durations.seconds));
-        samples.push(format!("_count {}", durations.count));
-        let help = "The time to read, label and render a request that succeeded.";
-        family("request_duration_seconds", "histogram", help, samples);
-
-        for (name, help, counter) in [
-            ("words", "Words labelled.", &self.words),
-            ("sentences", "Sentences labelled.", &self.sentences),
-            ("batches", "Batches labelled.", &self.batches),
-            ("abandoned", "Requests whose client left.", &self.abandoned),
-        ] {
-            let sample = vec![format!(" {}", counter.load(Relaxed))];
-            family(&format!("{name}_total"), "counter", help, sample);
-        }
-        for (name, help, value) in [
-            ("queue_length", "Requests under way.", under_way),
-            ("queue_limit", "The most requests under way.", queue),
-        ] {
-            family(name, "gauge", help, vec![format!(" {value}")]);
-        }
-        text
+        prometheus_text::encode(&mut text, &self.registry)?;
+        Ok(text)
     }
 }

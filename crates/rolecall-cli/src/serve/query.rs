@@ -3,24 +3,26 @@
 use std::str::FromStr;
 
 use clap::ValueEnum;
-use rolecall::internal::{JsonKeys, OutputFormat, engine_of, with_trees};
-use rolecall::{EngineKind, Labeler, Options};
+use rolecall::internal::{JsonKeys, OutputFormat, engine_of, has_descriptions};
+use rolecall::{EngineKind, Labeler, Options, Predicates, StatementOptions};
 use serde::de::DeserializeOwned;
 
+use super::Settings;
 use super::failure::Failure;
-use crate::formats::ToFormat;
+use crate::formats::{ToFormat, ToTable};
 
 const NAMES: &str = "engine, predicates, decode, min-confidence, max-words, no-split, no-tokens, \
-                     explain, field, id-field and to";
+                     explain, abbreviations, field, id-field, to, keep, nouns and speaker-field";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Route {
     Label,
+    Statements,
     Predict,
     PredictBatch,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Output {
     /// A record for an object, and an array of them for an array.
     Records,
@@ -30,36 +32,64 @@ pub enum Output {
     HtmlFragment,
     /// What `label --to` writes.
     File(OutputFormat),
+    /// One array of all the statements.
+    Statements,
+    /// What `statements --to` writes.
+    StatementFile(ToTable),
+    /// All that the web page shows and downloads.
+    Page,
 }
 
 pub struct Query {
     pub route: Route,
     /// An index into the server's labelers.
     pub engine: usize,
+    /// Whether that labeler adds descriptions.
+    pub described: bool,
     pub options: Options,
+    pub statements: StatementOptions,
     pub keys: JsonKeys,
     pub output: Output,
+    pub keep: Vec<String>,
 }
 
 impl Query {
-    pub fn parse(route: Route, query: &str, labelers: &[Labeler]) -> Result<Self, Failure> {
+    pub fn parse(route: Route, query: &str, settings: &Settings) -> Result<Self, Failure> {
         let mut parsed = Self {
             route,
             engine: 0,
+            described: false,
             options: Options::default(),
+            statements: StatementOptions::default(),
             keys: JsonKeys::default(),
             output: match route {
                 Route::Label => Output::Records,
-                _ => Output::Predictions,
+                Route::Statements => Output::Statements,
+                Route::Predict | Route::PredictBatch => Output::Predictions,
             },
+            keep: Vec::new(),
         };
         for (name, value) in form_urlencoded::parse(query.as_bytes()) {
-            let result = parsed.set(&name.replace('_', "-"), &value, labelers);
+            let result = parsed.set(&name.replace('_', "-"), &value, &settings.labelers);
             result.map_err(|cause| {
                 Failure::invalid("invalid_option", format!("{name}={value}: {cause}"))
             })?;
         }
         parsed.options.validate()?;
+        parsed.described = has_descriptions(&settings.labelers[parsed.engine]);
+        match parsed.output {
+            Output::Statements | Output::StatementFile(_) | Output::Page => {
+                parsed.statements.aliases = settings.aliases.clone();
+            }
+            // A JSON record has all that can be kept.
+            Output::Records | Output::File(OutputFormat::Jsonl) => {}
+            Output::File(format) if format.table().is_some() => {}
+            _ if parsed.keep.is_empty() => {}
+            _ => {
+                let message = "keep is for the formats csv, tsv and parquet";
+                return Err(Failure::invalid("invalid_option", message));
+            }
+        }
         Ok(parsed)
     }
 
@@ -78,15 +108,26 @@ impl Query {
             "no-split" => options.split = !flag(value)?,
             "no-tokens" => options.tokens = !flag(value)?,
             "explain" => options.explain = flag(value)?,
+            "abbreviations" => options.abbreviations = value.split(',').collect(),
             // As in `label`, the predicates of a JSON record count with it and without it.
             "gold-predicates" => _ = flag(value)?,
-            "field" | "id-field" | "to" if self.route != Route::Label => {
-                return Err("only /v1/label has this option".into());
+            "field" | "id-field" | "to" if self.output == Output::Predictions => {
+                return Err("only /v1/label and /v1/statements have this option".into());
             }
             "field" => self.keys.text = Some(value.into()),
             "id-field" => self.keys.id = Some(value.into()),
-            "to" => self.output = output(value)?,
-            "model" | "frames" | "threads" => {
+            "to" if self.route == Route::Label => self.output = output(value)?,
+            "to" => self.output = statements_output(value)?,
+            "keep" if self.route == Route::Label => {
+                self.keep.extend(value.split(',').map(Into::into))
+            }
+            "keep" => return Err("only /v1/label has this option".into()),
+            "nouns" | "speaker-field" if self.route != Route::Statements => {
+                return Err("only /v1/statements has this option".into());
+            }
+            "nouns" => self.statements.nouns = flag(value)?,
+            "speaker-field" => self.statements.speaker_field = Some(value.into()),
+            "model" | "frames" | "threads" | "aliases" => {
                 return Err(format!("this is set by `rolecall serve --{name}`"));
             }
             _ => return Err(format!("there is no such option; there are {NAMES}")),
@@ -94,13 +135,22 @@ impl Query {
         Ok(())
     }
 
-    /// Trees take hundreds of times the space of their text, so only a short one gets them.
-    pub fn options_for(&self, body_bytes: usize) -> Options {
-        let is_html = matches!(
-            self.output,
-            Output::HtmlFragment | Output::File(OutputFormat::Html)
-        );
-        with_trees(self.options.clone(), is_html && body_bytes <= 32_000)
+    pub fn wants_trees(&self) -> bool {
+        use Output::{File, HtmlFragment, Page};
+        matches!(self.output, HtmlFragment | File(OutputFormat::Html) | Page)
+    }
+
+    /// A light verb gets its roles from its noun, in statements and in AllenNLP's shape. So these
+    /// outputs have every predicate labelled, and leave out for themselves what is not wanted.
+    pub fn labelling_options(&self) -> Options {
+        let mut options = self.options.clone();
+        if let (Output::Page, _)
+        | (Output::Predictions | Output::File(OutputFormat::AllenNlp), Predicates::Verbs) =
+            (self.output, options.predicates)
+        {
+            options.predicates = Predicates::All;
+        }
+        options
     }
 }
 
@@ -108,8 +158,17 @@ fn output(name: &str) -> Result<Output, String> {
     match (name, ToFormat::from_str(name, false)) {
         ("json", _) => Ok(Output::Records),
         ("html-fragment", _) => Ok(Output::HtmlFragment),
+        ("page", _) => Ok(Output::Page),
         (_, Ok(format)) => Ok(Output::File(format.resolve(false))),
         _ => Err("expected json, html-fragment, or a format of `rolecall label --to`".into()),
+    }
+}
+
+fn statements_output(name: &str) -> Result<Output, String> {
+    match (name, ToTable::from_str(name, false)) {
+        ("json", _) => Ok(Output::Statements),
+        (_, Ok(format)) => Ok(Output::StatementFile(format)),
+        _ => Err("expected json, jsonl, csv, tsv, parquet or pretty".into()),
     }
 }
 

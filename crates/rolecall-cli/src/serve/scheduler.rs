@@ -5,7 +5,6 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
@@ -169,9 +168,9 @@ impl Shared {
             Err(_) => Err(Failure::internal("this is a bug in rolecall")),
         };
         let words: usize = pieces.iter().map(|(job, piece)| job.words(*piece)).sum();
-        self.metrics.words.fetch_add(words as u64, Relaxed);
-        (self.metrics.sentences).fetch_add(batch.len() as u64, Relaxed);
-        self.metrics.batches.fetch_add(1, Relaxed);
+        self.metrics.words.inc_by(words as u64);
+        self.metrics.sentences.inc_by(batch.len() as u64);
+        self.metrics.batches.inc();
 
         // Lets go of the jobs before any reply, since each request takes its own back at the last.
         let mut addresses = Vec::with_capacity(batch.len());

@@ -1,7 +1,9 @@
 //! The bearer token.
 
-use axum::http::{HeaderMap, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use sha2::{Digest, Sha256};
+
+use super::failure::Failure;
 
 /// Held as a digest, so that the time of a comparison says nothing about the token.
 pub struct Token([u8; 32]);
@@ -10,12 +12,21 @@ impl Token {
     pub fn new(token: &str) -> Self {
         Self(Sha256::digest(token).into())
     }
+}
 
-    pub(super) fn is_in(&self, headers: &HeaderMap) -> bool {
-        let value = headers.get(header::AUTHORIZATION);
-        let value = value.and_then(|value| value.to_str().ok()?.split_once(' '));
-        value.is_some_and(|(scheme, token)| {
-            scheme.eq_ignore_ascii_case("bearer") && Self::new(token.trim()).0 == self.0
-        })
-    }
+fn given(headers: &HeaderMap) -> Option<Token> {
+    let value = headers.get(header::AUTHORIZATION)?.to_str().ok()?;
+    let (scheme, token) = value.split_once(' ')?;
+    (scheme.eq_ignore_ascii_case("bearer")).then(|| Token::new(token.trim()))
+}
+
+/// Lets everyone in if the server has no token.
+pub(super) fn check(needed: Option<&Token>, headers: &HeaderMap) -> Result<(), Failure> {
+    let message = match (needed, given(headers)) {
+        (Some(_), None) => "this server needs its token, as `Authorization: Bearer TOKEN`",
+        (Some(needed), Some(given)) if needed.0 != given.0 => "the token is wrong",
+        _ => return Ok(()),
+    };
+    let status = StatusCode::UNAUTHORIZED;
+    Err(Failure::new(status, "unauthorized", message))
 }

@@ -27,7 +27,7 @@ pub fn parse(json: &str, keys: &JsonKeys) -> Input {
 }
 
 /// Like [`parse`], but a record that `label` wrote stands for itself, and needs no model.
-pub(crate) fn parse_text_or_record(json: String, keys: &JsonKeys) -> Input {
+pub fn parse_text_or_record(json: String, keys: &JsonKeys) -> Input {
     let fits = json.len() <= MAX_STORED_BYTES;
     // Parts of it are copied to the output, so they must be on one line.
     let tidied = (fits && json.contains('\n'))

@@ -37,8 +37,6 @@ pub struct Options {
     pub max_words: usize,
     /// Whether each frame has an [`Explanation`](crate::Explanation). Only the constituent engine can.
     pub explain: bool,
-    #[serde(skip)]
-    pub(crate) trees: bool,
 }
 
 impl Default for Options {
@@ -53,7 +51,6 @@ impl Default for Options {
             tokens: true,
             max_words: 256,
             explain: false,
-            trees: false,
         }
     }
 }

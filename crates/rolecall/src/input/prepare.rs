@@ -187,12 +187,12 @@ fn inspect(document: &mut Document, options: &Options) {
             .map(Token::chars)
             .find(|c| c.len() > MAX_TOKEN_CHARS);
         if is_other_script(sentence.text()) {
-            document.warn("other_script", || {
+            document.warn_at(index, "other_script", || {
                 format!("the sentence at offset {start} is not in Latin letters; the model knows only English")
             });
         }
         if let Some(Range { start, .. }) = long {
-            document.warn("long_token", || {
+            document.warn_at(index, "long_token", || {
                 format!("the model read only {MAX_TOKEN_CHARS} characters of the token at offset {start}")
             });
         }

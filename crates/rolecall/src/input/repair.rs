@@ -5,7 +5,7 @@ use crate::Problem;
 
 /// Puts JSON on one line, since parts of it are copied to the output, and checks its depth. Also
 /// repairs it, and says what that was.
-pub(super) fn tidy(json: &str) -> Result<(String, Option<&'static str>), Problem> {
+pub fn tidy(json: &str) -> Result<(String, Option<&'static str>), Problem> {
     let mut tidy = String::with_capacity(json.len());
     let (mut in_string, mut depth, mut repair) = (false, 0usize, None);
     let mut rest = json.trim_start_matches('\u{feff}').trim();

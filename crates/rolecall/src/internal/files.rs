@@ -3,8 +3,8 @@
 pub use crate::file::extension;
 pub use crate::input::annotated::from_corpus;
 pub use crate::input::input_size;
-pub use crate::input::json::{JsonKeys, parse as parse_json_input};
-pub use crate::input::repair::split_json_array;
+pub use crate::input::json::{JsonKeys, parse as parse_json_input, parse_text_or_record};
+pub use crate::input::repair::{split_json_array, tidy as repair_json};
 pub use crate::input::stored::{is_stored, restore, with_source_column};
 pub use crate::read::corpus::{
     for_each_sentence, read_corpus, read_corpus_folder, read_prediction,

@@ -12,7 +12,7 @@ use super::{Input, Options, Shared, pieces, trees};
 use crate::engine::{Analysis, Query};
 use crate::input::prepare;
 use crate::input::stored::{is_stored, restore};
-use crate::record::Arcs;
+use crate::record::{Arcs, Trees};
 use crate::{EngineKind, Error, Frame, Problem, Record, Result, Sentence};
 
 /// A smaller batch spends its time on reading weights, so another thread would not help.
@@ -139,7 +139,7 @@ pub(super) fn plan(
                 ranges.len(),
             );
             if count > 1 {
-                document.warn("long_sentence", || {
+                document.warn_at(number, "long_sentence", || {
                     format!(
                         "the sentence at offset {start} is too long to label whole, so its {words} \
                          words were labelled in {count} pieces; no argument crosses a cut"
@@ -224,13 +224,13 @@ pub(super) fn answer_each(
     let queries = batch
         .iter()
         .zip(&words)
-        .map(|(&(_, piece, options), words)| Query {
+        .map(|(&(records, piece, options), words)| Query {
             words,
             predicates: piece.predicates.as_deref(),
             decode: options.decode,
             tree: piece.tree.as_ref(),
             explain: options.explain,
-            arcs: options.trees,
+            arcs: wants_arcs(&records[piece.record], piece),
         });
     let queries: Vec<Query> = queries.collect();
     if shared.cached {
@@ -238,6 +238,11 @@ pub(super) fn answer_each(
     } else {
         analyse(shared, &queries)
     }
+}
+
+fn wants_arcs(record: &Record, piece: &Piece) -> bool {
+    let trees = record.header.trees;
+    trees == Trees::Wanted && trees.cover(&record.sentences()[piece.sentence])
 }
 
 fn analyse_cached(shared: &Shared, queries: &[Query]) -> Result<Vec<Answer>> {

@@ -3,7 +3,7 @@
 
 use super::batch::{self, Piece};
 use super::{Input, Labeler, Options};
-use crate::{EngineKind, Record, Result};
+use crate::{EngineKind, Predicates, Record, Result};
 
 /// Inputs that are cut into pieces, each a sentence or part of a long one, and wait for answers.
 pub struct Job {
@@ -80,8 +80,9 @@ pub fn has_descriptions(labeler: &Labeler) -> bool {
     labeler.0.glossary.is_some()
 }
 
-/// With `trees`, each frame of the lexical engine keeps its best tree for the HTML output. That
-/// takes another pass over the chart, and changes nothing else.
-pub fn with_trees(options: Options, trees: bool) -> Options {
-    Options { trees, ..options }
+/// Drops the frames of other kinds, for a caller who needed all of them first.
+pub fn keep_predicates(record: &mut Record, kinds: Predicates) {
+    for sentence in record.outcome.iter_mut().flat_map(|it| &mut it.sentences) {
+        sentence.frames.retain(|frame| kinds.include(frame.kind()));
+    }
 }

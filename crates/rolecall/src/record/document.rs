@@ -40,6 +40,17 @@ impl Document {
             self.warnings.push(Problem::new(code, message()));
         }
     }
+
+    /// Like [`warn`](Self::warn), and marks the sentence with this index.
+    pub(crate) fn warn_at(
+        &mut self,
+        sentence: usize,
+        code: &'static str,
+        message: impl FnOnce() -> String,
+    ) {
+        self.sentences[sentence].warnings.push(code);
+        self.warn(code, message);
+    }
 }
 
 /// A sentence of at least one token.
@@ -53,6 +64,8 @@ pub struct Sentence {
     pub(crate) origin: Option<Box<rolecall_corpus::Sentence>>,
     /// Each token's tag and parse bit, if the engine parsed the sentence.
     pub(crate) parse: Vec<(String, String)>,
+    /// The codes of the document's warnings that concern it.
+    pub(crate) warnings: Vec<&'static str>,
 }
 
 impl Sentence {
@@ -65,6 +78,7 @@ impl Sentence {
             serialize_tokens: true,
             origin: None,
             parse: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 

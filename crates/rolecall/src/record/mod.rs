@@ -11,6 +11,7 @@ mod serialize;
 pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
+mod trees;
 mod words;
 
 use std::fmt;
@@ -25,6 +26,7 @@ pub use document::{Document, Sentence, Token};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use frame::Arcs;
 pub use frame::{Argument, Frame, Particle};
+pub(crate) use trees::Trees;
 
 /// The result for one [`Input`](crate::Input): its [`Document`], or why there is none.
 ///
@@ -45,6 +47,7 @@ pub(crate) struct Header {
     pub source: Option<Arc<str>>,
     /// From 1; 0 when the input did not come from a file.
     pub line: usize,
+    pub trees: Trees,
 }
 
 impl Record {

@@ -93,7 +93,7 @@ impl OutputFormat {
                 .usual_table()
                 .map_or(Ok(()), |table| table.write(record, output)),
             Self::AllenNlp => allennlp::write(record, output),
-            Self::Html => output.write_all(html::html_record(record, true).as_bytes()),
+            Self::Html => html::write_html(record, true, output),
             Self::Pretty { colour } => pretty::write(record, colour, output),
             Self::Corpus(format) => write_corpus(format, record, output),
         }

@@ -1,51 +1,27 @@
-// The server renders the records, as `label --to html` does; this only asks for them.
+// The server renders both views and their downloads; this asks for them, keeps and shows them.
 
-const [form, text, engine, predicates, token, status, records] = [
-  "form", "text", "engine", "predicates", "token", "status", "records",
-].map((id) => document.getElementById(id));
-const downloads = ["json", "csv"].map((id) => document.getElementById(id));
+import { recall, remember } from "./memory.js";
+import * as server from "./server.js";
 
-/** The request whose answer is on the page, which is also what a download holds. */
-let shown = null;
+const byId = (id) => document.getElementById(id);
+const fields = ["text", "engine", "predicates", "token"].map(byId);
+const [text, engine, predicates, token] = fields;
+const [form, cancel, status, results, records] =
+  ["form", "cancel", "status", "results", "records"].map(byId);
+const views = ["roles", "statements"].map(byId);
+
+/** A page that waits this long says so. */
+const SLOW_SECONDS = 5;
+
+/** The files of the results on screen, so that a download needs no server. */
+let files = recall("files");
+let view = recall("view") ?? "roles";
 /** Cancels the request under way, so that a late answer never replaces a newer one. */
-let pending = new AbortController();
+let pending = null;
 
 function say(message, failed = false) {
   status.textContent = message;
   status.classList.toggle("failed", failed);
-}
-
-function askForToken() {
-  document.getElementById("token-field").hidden = false;
-}
-
-async function send(request, to, signal) {
-  const headers = new Headers({ "Content-Type": "application/json" });
-  if (token.value) {
-    headers.set("Authorization", `Bearer ${token.value.trim()}`);
-  }
-  const query = new URLSearchParams({ ...request.options, to });
-  const body = JSON.stringify({ text: request.text });
-  const response = await fetch(`v1/label?${query}`, { method: "POST", headers, body, signal })
-    .catch(() => Promise.reject(new Error("the server cannot be reached")));
-  if (response.status === 401) {
-    askForToken();
-    token.focus();
-    throw new Error("this server needs its token");
-  }
-  if (!response.ok) {
-    const failure = await response.json().catch(() => ({}));
-    throw new Error(failure.error ?? `the server answered with status ${response.status}`);
-  }
-  return response;
-}
-
-function show(request, markup) {
-  shown = request;
-  // The server has escaped the text in it, and the page's policy would run no script there.
-  records.innerHTML = markup;
-  records.setAttribute("aria-busy", "false");
-  for (const button of downloads) button.disabled = !request;
 }
 
 function count(selector, noun) {
@@ -53,62 +29,137 @@ function count(selector, noun) {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-async function label() {
-  pending.abort();
-  pending = new AbortController();
+function show() {
+  results.hidden = !files;
+  if (!files) return;
+  for (const button of views) button.setAttribute("aria-pressed", button.id === view);
+  // The server has escaped the text in it, and the page's policy would run no script there.
+  records.innerHTML = files[`${view}.html`];
+  if (pending) return;
+  const found = view === "roles" ? count(".rc-frame", "frame") : count(".statement", "statement");
+  say(`${found} in ${count(".rc-sentence", "sentence")}`);
+}
+
+/** Drops the request under way, for another or for none. */
+function waitFor(request) {
+  pending?.abort();
+  pending = request;
+  if (!request && document.activeElement === cancel) byId("label").focus();
+  cancel.hidden = !request;
+  records.setAttribute("aria-busy", Boolean(request));
+}
+
+function fail(reason) {
+  say(`Not labelled: ${reason}.${files ? " The results below are the earlier ones." : ""}`, true);
+}
+
+async function label(request) {
+  waitFor(new AbortController());
   const { signal } = pending;
-  text.value ||= text.placeholder;
-  const options = { predicates: predicates.value };
-  if (engine.value) options.engine = engine.value;
-  const request = { text: text.value, options };
   say("Labelling…");
-  records.setAttribute("aria-busy", "true");
+  const sayItIsSlow = () => signal.aborted || say("Still waiting for the server. You can cancel.");
+  setTimeout(sayItIsSlow, SLOW_SECONDS * 1000);
   try {
-    const markup = await (await send(request, "html-fragment", signal)).text();
+    const answer = await server.results(request, token.value.trim(), signal);
     if (signal.aborted) return;
-    show(request, markup);
-    say(`${count(".rc-frame", "frame")} in ${count(".rc-sentence", "sentence")}`);
+    waitFor(null);
+    files = answer;
+    // Results that are too large to keep are asked for again after a reload.
+    remember("unkept", null);
+    if (!remember("files", files)) remember("unkept", request);
+    show();
   } catch (error) {
     if (signal.aborted) return;
-    show(null, "");
-    say(`Not labelled: ${error.message}.`, true);
+    waitFor(null);
+    fail(error.message);
+    if (error.needsToken) {
+      byId("token-field").hidden = false;
+      token.focus();
+      token.select();
+    }
   }
 }
 
-async function download(format) {
-  try {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(await (await send(shown, format)).blob());
-    link.download = `roles.${format}`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  } catch (error) {
-    say(`Not downloaded: ${error.message}.`, true);
-  }
+function labelTheForm() {
+  text.value ||= text.placeholder;
+  formChanged();
+  const options = { predicates: predicates.value };
+  if (!byId("engine-choice").hidden) options.engine = engine.value;
+  label({ text: text.value, options });
 }
 
+function download(format) {
+  const name = `${view}.${format}`;
+  // Without this mark, spreadsheets take UTF-8 for a local code page and garble "café".
+  const mark = format === "csv" ? "\ufeff" : "";
+  const type = format === "csv" ? "text/csv" : "application/json";
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([mark, files[name]], { type }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  if (!pending) say(`Sent ${name} to your downloads.`);
+}
+
+function fitTheText() {
+  const { scrollX, scrollY } = window;
+  text.style.height = "auto";
+  text.style.height = `${text.scrollHeight + text.offsetHeight - text.clientHeight}px`;
+  window.scrollTo(scrollX, scrollY);
+}
+
+function formChanged() {
+  remember("form", Object.fromEntries(fields.map((field) => [field.id, field.value])));
+  const offered = [engine, predicates].filter((choice) => !choice.parentElement.hidden);
+  const lines = offered.map((choice) => choice.selectedOptions[0]?.dataset.about);
+  byId("about").textContent = lines.join("\n");
+  fitTheText();
+}
+
+async function offerWhatTheServerHas(wantedEngine) {
+  const { engines, needs_token } = await server.health();
+  const options = [...engine.options];
+  engine.replaceChildren(...engines.map((name) => options.find(({ value }) => value === name)));
+  engine.value = engines.includes(wantedEngine) ? wantedEngine : engines[0];
+  byId("engine-choice").hidden = engines.length < 2;
+  byId("token-field").hidden = !needs_token;
+}
+
+form.addEventListener("input", formChanged);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  label();
+  labelTheForm();
 });
 text.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
     event.preventDefault();
-    label();
+    labelTheForm();
   }
 });
+window.addEventListener("resize", fitTheText);
 for (const choice of [engine, predicates]) {
-  choice.addEventListener("change", () => text.value && label());
+  choice.addEventListener("change", () => text.value && labelTheForm());
 }
-for (const button of downloads) {
-  button.addEventListener("click", () => download(button.id));
+cancel.addEventListener("click", () => {
+  waitFor(null);
+  fail("you cancelled");
+});
+for (const button of views) {
+  button.addEventListener("click", () => {
+    view = button.id;
+    remember("view", view);
+    show();
+  });
+}
+for (const format of ["json", "csv"]) {
+  byId(format).addEventListener("click", () => download(format));
 }
 
-try {
-  const health = await (await fetch("healthz")).json();
-  engine.append(...health.engines.map((name) => new Option(name)));
-  document.getElementById("engine-choice").hidden = health.engines.length < 2;
-  if (health.needs_token) askForToken();
-} catch {
-  say("The server cannot be reached.", true);
-}
+const saved = recall("form") ?? {};
+for (const field of fields) field.value = saved[field.id] ?? field.value;
+fitTheText();
+show();
+const unkept = recall("unkept");
+if (unkept) label(unkept);
+await offerWhatTheServerHas(saved.engine).catch(() => say("The server cannot be reached.", true));
+formChanged();

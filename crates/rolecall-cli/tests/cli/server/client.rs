@@ -61,7 +61,7 @@ impl Connection {
         let mut response = self.head();
         let mut body = vec![0; response.header("content-length").parse().unwrap()];
         self.0.read_exact(&mut body).unwrap();
-        response.body = String::from_utf8(body).unwrap();
+        response.body = String::from_utf8_lossy(&body).into();
         response
     }
 }

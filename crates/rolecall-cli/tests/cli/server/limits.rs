@@ -1,7 +1,6 @@
 //! The server under load: limits, fairness, abandoned requests and SIGTERM.
 
 use std::io::Read;
-use std::process::Command;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -70,8 +69,35 @@ fn a_small_body_cannot_ask_for_a_huge_answer() {
     assert!(items.fails(413, "too_large").contains("items"));
     let mut item = text_of(400);
     item["id"] = "x".repeat(900_000).into();
-    let rows = server.post("/v1/label?to=csv", item);
-    assert!(rows.fails(413, "too_large").contains("answer"));
+    for path in [
+        "label?to=csv",
+        "label?to=parquet",
+        "label?to=conll2012",
+        "statements",
+    ] {
+        let rows = server.post(&format!("/v1/{path}"), &item);
+        assert!(rows.fails(413, "too_large").contains("answer"));
+    }
+}
+
+#[test]
+fn unread_answers_fill_their_own_room_and_no_more() {
+    let server = Server::start(&["--engine", "lexical"]);
+    // Each row repeats the id, which makes 50 MB. Two such answers fit, and a third does not.
+    let mut item = text_of(84);
+    item["id"] = "x".repeat(600_000).into();
+    let ask = || {
+        let mut client = server.connect();
+        (client.post("/v1/statements", &item).head().status, client)
+    };
+    let unread = [ask(), ask(), ask()];
+    assert_eq!(
+        unread.each_ref().map(|(status, _)| *status),
+        [200, 200, 503]
+    );
+    assert!(server.post("/v1/label", text_of(1000)).body.len() > 500_000);
+    drop(unread);
+    wait_until("room", || ask().0 == 200);
 }
 
 #[test]
@@ -198,9 +224,7 @@ fn sigterm_lets_the_requests_under_way_finish() {
     let leave = sending.start("POST", "/v1/label", &headers).head();
     assert_eq!(leave.status, 100);
 
-    let kill = format!("kill -TERM {}", server.child.id());
-    let sent = Command::new("sh").args(["-c", &kill]).status().unwrap();
-    assert!(sent.success());
+    server.signal("TERM");
     server.says("finishing");
     assert_eq!(idle.0.read(&mut [0]).unwrap(), 0);
     let record = sending.write(body).response().ok();

@@ -3,12 +3,17 @@
 
 mod browser;
 mod client;
+mod html;
 mod limits;
+mod openapi;
 mod outputs;
 mod page;
+mod requests;
 mod routes;
+mod statements;
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -47,6 +52,19 @@ fn frame_files() -> TempDir {
     std::fs::write(folder.path().join("give.xml"), give).unwrap();
     std::fs::write(folder.path().join("torn.xml"), "<frameset><pred").unwrap();
     folder
+}
+
+/// The first of these programs on the path. Without one, says that a test is skipped.
+fn program(names: &[&str]) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(&path);
+    let mut programs = folders.flat_map(|folder| names.iter().map(move |name| folder.join(name)));
+    let found = programs.find(|program| program.is_file());
+    if found.is_none() {
+        // The test harness would swallow `eprintln!`.
+        let _ = writeln!(std::io::stderr(), "skipped: no {} on PATH", names[0]);
+    }
+    found
 }
 
 /// The deadline only keeps a broken test from hanging.
@@ -94,6 +112,12 @@ impl Server {
             }
         }
         panic!("the server ended without saying {start:?}: {said}");
+    }
+
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
+        let sent = Command::new("sh").args(["-c", &kill]).status().unwrap();
+        assert!(sent.success());
     }
 
     fn connect(&self) -> Connection {

@@ -1,18 +1,18 @@
-//! `label --frames`, `--to allennlp` and `--to html`.
+//! `label --frames` and `--to allennlp`.
 
 use rolecall::Predicates;
-use rolecall::internal::{allennlp, from_corpus, html_fragment, html_record, srl_string};
+use rolecall::internal::{allennlp, from_corpus, srl_string};
 use rolecall_corpus::conll;
 use serde_json::{Value, json};
 
 use super::{SENTENCE, frame_files, label};
 
-fn annotated(columns: &str) -> rolecall::Record {
+pub fn annotated(columns: &str) -> rolecall::Record {
     let sentence = conll::Reader::new(columns.as_bytes()).next().unwrap();
     from_corpus(&sentence.unwrap(), 1)
 }
 
-const PARTICLES: &str = "\
+pub const PARTICLES: &str = "\
 a 0 0 She PRP (TOP(S(NP*) - - (ARG0*) (ARG0*) *
 a 0 1 gave VBD (VP(VP* give give_up.08 (V* * *
 a 0 2 up RP *) - - *) * *
@@ -91,40 +91,4 @@ fn allennlp_has_a_line_for_each_record_and_one_list_of_words() {
     assert_eq!(lines[2]["code"], "record_too_large");
     assert!(messages.contains("line 3: AllenNLP's shape"), "{messages}");
     assert_eq!(lines[3], json!({"verbs": [], "words": []}));
-}
-
-#[test]
-fn html_draws_a_corpus_sentences_own_tree() {
-    let html = html_record(&annotated(PARTICLES), false);
-    assert_eq!(html.matches("<svg").count(), 3);
-    assert!(html.contains(">NP <tspan>ARG1</tspan></text>"), "{html}");
-    assert!(html.contains("<span class=\"rc-span rc-v\"><bdi>gave up</bdi>"));
-}
-
-#[test]
-fn a_notebook_gets_the_same_markup_from_json_and_none_from_other_json() {
-    let folder = frame_files();
-    let labeler = rolecall::Labeler::builder().frames(folder.path());
-    let texts = ["Zoë 👋 gave <b> a book. She gave up."];
-    let records = (labeler.build().unwrap()).label_batch(texts, &Default::default());
-    let record = &records.unwrap()[0];
-    let mut json = serde_json::to_value(record).unwrap();
-    let fragment = html_fragment(&json.to_string()).unwrap();
-    assert!(fragment.starts_with("<style>") && fragment.ends_with(&html_record(record, false)));
-
-    json["sentences"][0]["frames"][0]["predicate"]["token"] = 99.into();
-    assert_eq!(html_fragment(&json.to_string()), None);
-    json["text"] = "short".into();
-    assert_eq!(html_fragment(&json.to_string()), None);
-    let error = html_fragment(r#"{"error": "<no>"}"#).unwrap();
-    assert!(error.contains("Error: &lt;no&gt;"));
-}
-
-#[test]
-fn html_grows_with_a_long_sentence_rather_than_with_its_square() {
-    let size = |clauses| {
-        let input = json!({"sentence": "Ada gave Bob a book, ".repeat(clauses)});
-        label(&["--to", "html"], &input.to_string()).0.len()
-    };
-    assert!(size(400) < 5 * size(100));
 }

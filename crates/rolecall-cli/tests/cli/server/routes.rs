@@ -1,6 +1,6 @@
 //! What each route answers.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{SENTENCE, Server, frame_files, label, rolecall};
 
@@ -16,7 +16,7 @@ const ITEMS: [&str; 8] = [
     "7",
 ];
 
-fn array() -> String {
+pub fn array() -> String {
     format!("[{}]", ITEMS.join(",\n"))
 }
 
@@ -68,6 +68,7 @@ fn other_formats_are_the_commands_too() {
         ("jsonl", "application/x-ndjson"),
         ("allennlp", "application/x-ndjson"),
         ("csv", "text/csv; charset=utf-8"),
+        ("tsv", "text/tab-separated-values; charset=utf-8"),
         ("html", "text/html; charset=utf-8"),
         ("pretty", "text/plain; charset=utf-8"),
     ] {
@@ -104,6 +105,9 @@ fn allennlps_routes_have_its_shape() {
     assert_eq!(batch[0], prediction);
     assert_eq!(batch[1], json!({"verbs": [], "words": []}));
     assert_eq!([&batch[2]["code"], &batch[3]["code"]], ["missing_text"; 2]);
+    let light = json!({"sentence": "Ana took a walk."});
+    let light = server.post("/predict?predicates=verbs", light).ok();
+    assert_eq!(light["verbs"][0]["tags"][0], "B-ARG0");
     assert_eq!(server.post("/predict_batch", "[]").ok(), json!([]));
     let repaired = server.post("/predict", r#"{"sentence": "\ud83d"}"#).ok();
     assert_eq!(repaired["words"], json!(["\u{fffd}"]));
@@ -139,6 +143,9 @@ fn a_wrong_request_gets_json_that_says_why() {
         ("to=pdf", "json"),
         ("engine=constituent", "not loaded"),
         ("explain", "constituent"),
+        ("nouns", "/v1/statements"),
+        ("to=html&keep=lemma", "csv, tsv and parquet"),
+        ("to=csv&keep=colour", "choose from"),
         ("model=other", "serve --model"),
     ] {
         let response = client.post(&format!("/v1/label?{query}"), "{}").response();
@@ -192,74 +199,14 @@ fn health_and_metrics_tell_the_state() {
         (r#"requests_total{route="/v1/label",status="400"}"#, 1),
         (r#"requests_total{route="other",status="404"}"#, 1),
         (r#"request_duration_seconds_bucket{le="+Inf"}"#, 1),
+        (r#"request_duration_seconds_bucket{le="60"}"#, 1),
+        ("request_duration_seconds_count", 1),
+        ("batches_total", 1),
         ("words_total", 6),
         ("sentences_total", 1),
         ("queue_limit", 9),
     ] {
         assert_eq!(server.metric(name), value, "{name}");
-    }
-}
-
-/// Checks types, required keys, and that the schema knows every key.
-fn conforms(value: &Value, schema: &Value, document: &Value) -> bool {
-    if let Some(path) = schema["$ref"].as_str() {
-        return conforms(value, document.pointer(&path[1..]).unwrap(), document);
-    }
-    if let Some(choices) = schema["oneOf"].as_array() {
-        return choices.iter().any(|one| conforms(value, one, document));
-    }
-    match (schema["type"].as_str(), value) {
-        (Some("array"), Value::Array(items)) => {
-            (items.iter()).all(|item| conforms(item, &schema["items"], document))
-        }
-        (Some("object"), Value::Object(fields)) => {
-            let mut required = schema["required"].as_array().into_iter().flatten();
-            let is_known = |(key, value): (&String, &Value)| {
-                let known = schema.get("properties").map(|all| all.get(key));
-                known.is_none_or(|one| one.is_some_and(|one| conforms(value, one, document)))
-            };
-            required.all(|key| fields.contains_key(key.as_str().unwrap()))
-                && fields.iter().all(is_known)
-        }
-        (Some("integer"), _) => value.is_u64(),
-        (Some("number"), _) => value.is_number(),
-        (Some("string"), _) => value.is_string(),
-        (Some("boolean"), _) => value.is_boolean(),
-        (kind, _) => kind.is_none(),
-    }
-}
-
-#[test]
-fn the_openapi_document_describes_what_the_routes_do() {
-    let frames = frame_files();
-    let server = Server::start(&["--frames", frames.path().to_str().unwrap()]);
-    let document = server.get("/openapi.json").ok();
-    let check = |response: super::Response, operation: &Value| {
-        let (content_type, _) = (response.header("content-type").split_once(';'))
-            .unwrap_or((response.header("content-type"), ""));
-        let schema = &operation["responses"]["200"]["content"][content_type]["schema"];
-        assert!(response.status == 200 && schema.is_object(), "{response:?}");
-        if content_type == "application/json" {
-            assert!(conforms(&response.ok(), schema, &document), "{response:?}");
-        }
-    };
-    let paths = document["paths"].as_object().unwrap();
-    assert_eq!(paths.len(), 7);
-    for (path, item) in paths {
-        match item.pointer("/post/requestBody/content/application~1json/example") {
-            Some(example) => check(server.post(path, example), &item["post"]),
-            None => check(server.get(path), &item["get"]),
-        }
-    }
-    let operation = &paths["/v1/label"]["post"];
-    check(server.post("/v1/label?max-words=4", array()), operation);
-    for format in document["components"]["parameters"]["to"]["schema"]["enum"]
-        .as_array()
-        .unwrap()
-    {
-        let format = format.as_str().unwrap();
-        let response = server.post(&format!("/v1/label?to={format}"), "[]");
-        check(response, operation);
     }
 }
 
@@ -272,6 +219,8 @@ fn it_refuses_to_start_with_wrong_settings() {
         ("--queue 0", 2, "--queue"),
         ("--max-body 3XB", 2, "such as"),
         ("--max-body 0", 2, "such as"),
+        ("--cors example.org", 2, "an origin"),
+        ("--cors https://example.org/app", 2, "without a path"),
         ("--timeout nan", 2, "seconds"),
     ] {
         let mut command = rolecall();

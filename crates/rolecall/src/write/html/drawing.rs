@@ -86,9 +86,13 @@ fn lay_out(nodes: &[Node]) -> (Vec<Place>, usize) {
 pub(super) fn write(html: &mut String, nodes: &[Node]) {
     let (places, width) = lay_out(nodes);
     let height = places.iter().map(|place| place.y).max().unwrap_or(0) + BOX_HEIGHT + 1;
+    let root = places.iter().min_by_key(|place| place.y);
+    // The page's policy allows no inline style, so an empty picture puts the mark above the root.
     put!(
         html,
-        "<svg width=\"{width}\" height=\"{height}\"><path d=\""
+        "<span class=\"rc-root\"><svg width=\"{}\" height=\"0\"></svg><b></b></span>\
+         <svg width=\"{width}\" height=\"{height}\"><path d=\"",
+        root.map_or(0, |root| root.x)
     );
     for (node, place) in nodes.iter().zip(&places) {
         if let Some(above) = node.parent.map(|parent| &places[parent]) {

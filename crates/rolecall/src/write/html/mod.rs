@@ -5,15 +5,22 @@
 mod drawing;
 mod frame;
 pub(crate) mod markup;
+pub(crate) mod sentence;
+pub(crate) mod short;
 mod tree;
 
-use markup::{Escaped, put};
+use std::io::{self, Write};
+
+use markup::Escaped;
 
 use crate::Record;
-use crate::record::stored;
+use crate::record::{Trees, stored};
 
-/// The style sheet for [`html_record`]. It suits light and dark pages, and styles nothing else.
+/// The style sheet for [`write_html`]. It suits light and dark pages, and styles nothing else.
 pub const HTML_STYLE: &str = include_str!("records.css");
+
+/// What the colours, words and numbers mean. It goes above the records.
+pub const HTML_KEY: &str = include_str!("key.html");
 
 pub(super) const FOOTER: &str = "</main>\n</body>\n</html>\n";
 
@@ -25,63 +32,59 @@ pub(super) fn header() -> String {
          content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
          <title>Semantic roles</title>\n<style>\n\
          :root {{ color-scheme: light dark; }}\n\
-         main {{ max-width: 62rem; margin: 0 auto; padding: 0 .5rem; }}\n\
-         {HTML_STYLE}</style>\n</head>\n<body>\n<main>\n"
+         main {{ max-width: 62rem; margin: 0 auto; }}\n\
+         {HTML_STYLE}</style>\n</head>\n<body>\n<main>\n{HTML_KEY}"
     )
 }
 
-/// A JSON record's markup with its own style sheet, for a notebook; `None` if it has no tokens.
+/// A JSON record's markup with its own style sheet, for a notebook; `None` if it is no record.
 pub fn html_fragment(record_json: &str) -> Option<String> {
-    let html = html_record(&stored::read_record(record_json).ok()?, false);
-    Some(format!("<style>{HTML_STYLE}</style>{html}"))
+    let mut html = format!("<style>{HTML_STYLE}</style>").into_bytes();
+    write_html(&stored::read_record(record_json).ok()?, false, &mut html).ok()?;
+    String::from_utf8(html).ok()
 }
 
-/// A record's markup, under its id if it is `named`.
-pub fn html_record(record: &Record, named: bool) -> String {
+/// Writes a record's markup a frame at a time, under its id if it is `named`.
+pub fn write_html(record: &Record, named: bool, output: &mut dyn Write) -> io::Result<()> {
     // The last two classes keep notebooks from taking "$5 or $6" for a formula.
-    let mut html = String::from("<section class=\"rc-record tex2jax_ignore mathjax_ignore\">\n");
+    output.write_all(b"<section class=\"rc-record tex2jax_ignore mathjax_ignore\">\n")?;
+    if record.header.trees == (Trees::LeftOut { is_first: true }) {
+        note(output, "rc-none", &short::why_no_trees())?;
+    }
     if named {
-        put!(
-            &mut html,
-            "<p class=\"rc-id\">{}",
-            Escaped(&record.id_text())
-        );
-        match record.place() {
-            (None, _) => {}
-            (Some(source), 0) => put!(&mut html, " · {}", Escaped(source)),
-            (Some(source), line) => put!(&mut html, " · {}, line {line}", Escaped(source)),
-        }
-        html.push_str("</p>\n");
+        write_name(record, output)?;
     }
     match record.document() {
-        Err(problem) => note(&mut html, "rc-error", &format!("Error: {problem}")),
+        Err(problem) => note(output, "rc-error", &format!("Error: {problem}"))?,
         Ok(document) => {
+            let sentences = document.sentences();
             for warning in document.warnings() {
-                note(&mut html, "rc-warning", &format!("Warning: {warning}"));
+                let code = warning.code();
+                if !sentences.iter().any(|one| one.warnings.contains(&code)) {
+                    note(output, "rc-warning", &format!("Warning: {warning}"))?;
+                }
             }
-            if document.sentences().is_empty() {
-                note(&mut html, "rc-none", "No text.");
+            if sentences.is_empty() {
+                note(output, "rc-none", "No text.")?;
+            }
+            for one in sentences {
+                sentence::write(one, record.header.trees, output)?;
             }
         }
     }
-    for sentence in record.sentences() {
-        let text = Escaped(sentence.text());
-        put!(
-            &mut html,
-            "<article class=\"rc-sentence\">\n<h2 class=\"rc-text\">{text}</h2>\n"
-        );
-        if sentence.frames().is_empty() {
-            note(&mut html, "rc-none", "No predicates.");
-        }
-        let penn = tree::penn_tree(sentence);
-        for frame in sentence.frames() {
-            frame::write(&mut html, sentence, frame, penn.as_ref());
-        }
-        html.push_str("</article>\n");
-    }
-    html + "</section>\n"
+    output.write_all(b"</section>\n")
 }
 
-fn note(html: &mut String, class: &str, text: &str) {
-    put!(html, "<p class=\"rc-note {class}\">{}</p>\n", Escaped(text));
+fn write_name(record: &Record, output: &mut dyn Write) -> io::Result<()> {
+    write!(output, "<p class=\"rc-id\">{}", Escaped(&record.id_text()))?;
+    match record.place() {
+        (None, _) => {}
+        (Some(source), 0) => write!(output, " · {}", Escaped(source))?,
+        (Some(source), line) => write!(output, " · {}, line {line}", Escaped(source))?,
+    }
+    writeln!(output, "</p>")
+}
+
+fn note(output: &mut dyn Write, class: &str, text: &str) -> io::Result<()> {
+    writeln!(output, "<p class=\"rc-note {class}\">{}</p>", Escaped(text))
 }

@@ -10,14 +10,8 @@ use super::markup::put;
 use crate::record::Arcs;
 use crate::{Frame, Sentence};
 
-/// Every frame repeats the drawing, and nobody could read a wider one.
-const MAX_WORDS: usize = 120;
-
 /// The tree that the engine parsed, or else the one that came with a corpus sentence.
 pub(super) fn penn_tree(sentence: &Sentence) -> Option<Tree> {
-    if sentence.tokens().len() > MAX_WORDS {
-        return None;
-    }
     let mut columns = sentence.origin.as_deref().cloned().unwrap_or_default();
     if !sentence.parse.is_empty() {
         (columns.tags, columns.parse_bits) = sentence.parse.iter().cloned().unzip();
@@ -37,9 +31,9 @@ pub(super) fn write(
     penn: Option<&Tree>,
 ) {
     let (mut nodes, caption) = match (&frame.arcs, penn) {
-        (Some(arcs), _) if arcs.governors.len() <= MAX_WORDS => (
+        (Some(arcs), _) => (
             of_arcs(arcs, sentence),
-            "The best tree with the predicate at its root; each word stands under its governor.",
+            "The predicate is at the top, and each word hangs from the one that it depends on.",
         ),
         (None, Some(tree)) => (
             of_phrases(tree, sentence),
@@ -50,11 +44,12 @@ pub(super) fn write(
     mark(&mut nodes, spans);
     put!(
         html,
-        "<details class=\"rc-tree\"><summary>Tree</summary>\n<p>{caption}</p>\n\
+        "<details class=\"rc-tree\"><summary>Tree</summary>\n\
+         <p>{caption} A wide tree scrolls sideways.</p>\n\
          <div tabindex=\"0\" role=\"group\" aria-label=\"Tree\">"
     );
     drawing::write(html, &nodes);
-    html.push_str("</div></details>\n");
+    html.push_str("</div></details>");
 }
 
 fn of_arcs<'a>(arcs: &Arcs, sentence: &'a Sentence) -> Vec<Node<'a>> {
