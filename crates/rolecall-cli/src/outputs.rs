@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use rolecall::internal::{check_writable, extension, write_atomically};
+use rolecall::internal::{check_writable, extension, partial_path, write_atomically};
 use rolecall_corpus::Format;
 use same_file::Handle;
 use walkdir::WalkDir;
@@ -60,7 +60,8 @@ pub fn check_outputs(
     let outputs = Vec::from_iter(outputs.filter(|path| !is_standard(path)));
     let mut places = HashSet::new();
     for output in &outputs {
-        existing.extend(identity(output).map(|handle| (handle, output.clone())));
+        let overwritten = [output.clone(), partial_path(output)].into_iter();
+        existing.extend(overwritten.filter_map(|path| Some((identity(&path)?, path))));
         let is_device = output.exists() && !output.is_file();
         if !places.insert(place(output)) && !is_device {
             let output = output.display();

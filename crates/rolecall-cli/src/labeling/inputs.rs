@@ -47,6 +47,7 @@ impl Inputs {
                 let opened = opener.open(&first, &intake)?;
                 let hint = opened
                     .hint
+                    .as_ref()
                     .map(|hint| format!("{}: {hint}", first.name().display()));
                 (opened, hint)
             }

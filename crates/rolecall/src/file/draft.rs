@@ -130,7 +130,8 @@ pub fn check_writable(path: &Path) -> Result<()> {
     check().map_err(Error::io(path))
 }
 
-pub(crate) fn partial_path(path: &Path) -> PathBuf {
+/// Where the [`Draft`] of a file is written.
+pub fn partial_path(path: &Path) -> PathBuf {
     path.with_added_extension("partial")
 }
 

@@ -6,8 +6,7 @@ mod tests;
 
 use std::path::Path;
 
-pub(crate) use draft::partial_path;
-pub use draft::{Draft, check_writable, write_atomically};
+pub use draft::{Draft, check_writable, partial_path, write_atomically};
 
 use crate::{Error, Result};
 

@@ -1,6 +1,6 @@
 //! Reading and writing.
 
-pub use crate::file::extension;
+pub use crate::file::{extension, partial_path};
 pub use crate::input::annotated::from_corpus;
 pub use crate::input::input_size;
 pub use crate::input::json::{JsonKeys, parse as parse_json_input, parse_text_or_record};

@@ -73,7 +73,7 @@ pub type Inputs = Box<dyn Iterator<Item = Result<Input>> + Send>;
 pub struct Opened {
     pub format: InputFormat,
     /// Something that the user may want to know about how the file was read.
-    pub hint: Option<&'static str>,
+    pub hint: Option<String>,
     /// The file's columns; `None` for JSON, whose keys show only as it is read.
     pub carried: Option<Carried>,
     /// The number of inputs, for a format whose bytes do not measure progress.
@@ -110,7 +110,7 @@ pub fn read_inputs(
             if options.format.is_none() && guess::is_sentence_per_line(source.head()) {
                 hint = Some(
                     "this looks like one sentence a line, but is read as paragraphs; \
-                     for one record a line, add --from lines",
+                     for one record a line, add --from lines".into(),
                 );
             }
             Box::new(plain::paragraphs(source))
@@ -134,7 +134,7 @@ pub fn read_inputs(
         table => {
             let rows = TableRows::open(table, path, &options.text_names(), options)?;
             let inputs = TableInputs::new(rows, format, options)?;
-            (carried, count) = (Some(inputs.carried()), inputs.rows());
+            (carried, count, hint) = (Some(inputs.carried()), inputs.rows(), inputs.hint());
             Box::new(inputs)
         }
     };

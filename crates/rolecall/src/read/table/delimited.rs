@@ -4,7 +4,7 @@ use std::io;
 
 use super::header::{self, MAX_TITLE_ROWS, Search, Verdict};
 use super::rows::{Row, Rows};
-use super::{NoRows, Opened, RowSource, TableRow};
+use super::{Opened, RowSource, TableRow};
 use crate::Problem;
 use crate::input::limits::record_too_large;
 use crate::read::guess::DELIMITERS;
@@ -21,7 +21,6 @@ struct Delimited {
 }
 
 pub(super) fn open(source: Source, wanted: &[&str], options: &ReadOptions) -> io::Result<Opened> {
-    let columns = |names: &[String]| names.iter().map(|it| Column::new(it, Kind::Text)).collect();
     let mut rows = Rows::new(source, !options.no_quotes);
     let delimiters = options
         .delimiter
@@ -37,7 +36,7 @@ pub(super) fn open(source: Source, wanted: &[&str], options: &ReadOptions) -> io
         let Some((delimiter, row)) = readings.into_iter().max_by_key(rank) else {
             break;
         };
-        let verdict = search.judge(&row.cells);
+        let verdict = search.judge(&row.cells, row.place.line);
         if verdict != Verdict::Data {
             rows.pass(&row);
         }
@@ -49,11 +48,11 @@ pub(super) fn open(source: Source, wanted: &[&str], options: &ReadOptions) -> io
                 padded: verdict == Verdict::Header && names != row.cells,
                 names,
             };
-            return Ok((columns(&table.names), Box::new(table)));
+            let columns = table.names.iter().map(|name| Column::new(name, Kind::Text));
+            return Ok((columns.collect(), Box::new(table)));
         }
     }
-    let names = header::names(&search.likeliest(), &Verdict::Above);
-    Ok((columns(&names), Box::new(NoRows)))
+    Ok(search.give_up())
 }
 
 impl RowSource for Delimited {
@@ -65,7 +64,9 @@ impl RowSource for Delimited {
             let is_empty_text = self.delimiter.is_none() && row.has_quoted_cell;
             let is_blank = row.cells.iter().all(|cell| cell.trim().is_empty()) && !is_empty_text;
             let repeats_header = self.delimiter.is_some() && row.cells == self.names;
-            if row.cells.is_empty() || !(is_blank || repeats_header) {
+            // A table copied from a chat or a README ends with its code fence.
+            let is_fence = row.cells == ["```"] && !row.has_quoted_cell;
+            if row.cells.is_empty() || !(is_blank || repeats_header || is_fence) {
                 return Ok(Some(self.checked(row, swallows_rows)));
             }
         }

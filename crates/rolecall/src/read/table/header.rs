@@ -1,6 +1,10 @@
 //! Tells a table's header from the titles above it, and from its data.
 
+use std::io;
+
+use super::{Opened, RowSource, TableRow};
 use crate::read::ReadOptions;
+use crate::table::{Column, Kind};
 
 /// How many rows may stand above the header.
 pub(super) const MAX_TITLE_ROWS: usize = 50;
@@ -45,19 +49,21 @@ pub(super) struct Search<'a> {
     wanted: &'a [&'a str],
     options: &'a ReadOptions,
     above: Vec<Vec<String>>,
+    /// The line of the first row that might be either the header or data.
+    doubtful: Option<usize>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(wanted: &'a [&'a str], options: &'a ReadOptions) -> Self {
-        let above = Vec::new();
         Self {
             wanted,
             options,
-            above,
+            above: Vec::new(),
+            doubtful: None,
         }
     }
 
-    pub fn judge(&mut self, row: &[String]) -> Verdict {
+    pub fn judge(&mut self, row: &[String], line: usize) -> Verdict {
         if self.options.no_header && filled(row) > 0 {
             return Verdict::Data;
         }
@@ -65,41 +71,65 @@ impl<'a> Search<'a> {
             [] => filled(row) > 1,
             wanted => has_any(row, wanted),
         };
-        if is_candidate && !self.is_cell_of_data(row) {
-            return Verdict::Header;
+        if is_candidate {
+            // `8,text,Mia left.` has the name too, but stands in a table that began above it.
+            let is_set_off = self.above.last().is_some_and(|above| filled(above) == 0);
+            let is_vouched_for =
+                is_set_off || self.options.keys.text.is_some() || has_any(row, &["id"]);
+            if !self.continues_a_table(row) || (is_vouched_for && !has_values(row)) {
+                return Verdict::Header;
+            } else if !has_values(row) {
+                self.doubtful.get_or_insert(line);
+            }
         }
         self.above.push(row.to_vec());
         Verdict::Above
     }
 
-    /// Whether a row that has a wanted name stands in a table that began above it, as
-    /// `8,text,Mia left.` does under `ticket,channel,body`.
-    fn is_cell_of_data(&self, row: &[String]) -> bool {
-        let titles = self.above.iter().filter(|above| filled(above) > 0);
-        let is_rival = |above: &Vec<String>| match filled(row) {
+    fn continues_a_table(&self, row: &[String]) -> bool {
+        let above = self.above.iter().filter(|above| filled(above) > 0);
+        let mut wide = above.clone().filter(|it| filled(it) > 1 && !is_title(it, row));
+        match filled(row) {
             ..=1 => {
-                filled(above) > 1 && !is_title(above, row)
-                    || above.iter().any(|it| ends_sentence(it))
+                wide.next().is_some()
+                    || above.clone().count() > MAX_TITLE_LINES
+                    || above.flatten().any(|cell| ends_sentence(cell))
             }
-            width => filled(above) * 2 > width && filled(above) > 1 && !is_title(above, row),
-        };
-        let is_low = filled(row) <= 1 && titles.clone().count() > MAX_TITLE_LINES;
-        let is_vouched_for = self.options.keys.text.is_some()
-            || self.above.last().is_some_and(|above| filled(above) == 0)
-            || has_any(row, &["id"]);
-        let has_values = row.iter().any(|cell| is_value(cell));
-        (is_low || titles.clone().any(is_rival)) && (has_values || !is_vouched_for)
+            width if has_values(row) => wide.any(|it| filled(it) * 2 > width),
+            // A header has a name for each column, but for the index that pandas writes first.
+            width => wide.any(|it| filled(&it[1..]) + 1 >= width && !has_values(it)),
+        }
     }
 
-    /// The first row of several cells; a wider one below it is more likely ragged data.
-    pub fn likeliest(self) -> Vec<String> {
+    /// For want of a header, the columns of the first row of several cells; a wider one below it
+    /// is more likely ragged data.
+    pub fn give_up(self) -> Opened {
         let rank = |row: &Vec<String>| match filled(row) {
-            cells @ ..=1 => cells,
-            _ if is_title(row, &[]) => 1,
-            _ => 2,
+            2.. if !is_title(row, &[]) => 2,
+            _ => 1,
         };
         let rows = self.above.into_iter().filter(|row| filled(row) > 0);
-        rows.rev().max_by_key(rank).unwrap_or_default()
+        let likeliest = rows.rev().max_by_key(rank).unwrap_or_default();
+        let columns = likeliest.iter().map(|name| Column::new(name.trim(), Kind::Text));
+        let hint = self.doubtful.map(|line| {
+            format!("line {line} was taken for data; if it is the header, put an empty row above it")
+        });
+        (columns.collect(), Box::new(NoRows { hint }))
+    }
+}
+
+/// What stands under a header that was not found.
+struct NoRows {
+    hint: Option<String>,
+}
+
+impl RowSource for NoRows {
+    fn next_row(&mut self) -> io::Result<Option<TableRow>> {
+        Ok(None)
+    }
+
+    fn hint(&self) -> Option<String> {
+        self.hint.clone()
     }
 }
 
@@ -119,10 +149,9 @@ fn ends_sentence(cell: &str) -> bool {
 }
 
 /// Whether a cell is a number, a date or a sentence rather than a name.
-fn is_value(cell: &str) -> bool {
-    let is_numeric =
-        cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic);
-    is_numeric || ends_sentence(cell)
+fn has_values(row: &[String]) -> bool {
+    let is_numeric = |cell: &str| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic);
+    row.iter().any(|cell| is_numeric(cell) || ends_sentence(cell))
 }
 
 /// The names of the columns, from the row that got this verdict.

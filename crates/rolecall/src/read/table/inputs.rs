@@ -79,6 +79,10 @@ impl TableInputs {
         self.table.rows.count()
     }
 
+    pub fn hint(&self) -> Option<String> {
+        self.table.rows.hint()
+    }
+
     pub fn carried(&self) -> Carried {
         // Neither a sheet's empty margin nor a delimiter at the end of each line is a column.
         let all = &self.table.columns;

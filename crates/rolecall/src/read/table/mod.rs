@@ -11,6 +11,8 @@ mod rows;
 mod tests;
 #[cfg(feature = "xlsx")]
 mod xlsx;
+#[cfg(feature = "xlsx")]
+mod xlsx_cells;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -41,14 +43,10 @@ trait RowSource: Send {
     fn count(&self) -> Option<u64> {
         None
     }
-}
 
-/// A table whose header was not found has columns, for the message, but no rows.
-struct NoRows;
-
-impl RowSource for NoRows {
-    fn next_row(&mut self) -> io::Result<Option<TableRow>> {
-        Ok(None)
+    /// A choice that was made in reading it, which the user may want to make otherwise.
+    fn hint(&self) -> Option<String> {
+        None
     }
 }
 
@@ -111,7 +109,8 @@ impl TableRows {
 
     /// `the columns are "a", "b"`
     pub fn listing(&self) -> String {
-        format!("the columns are {}", table::listing(self.names()))
+        let hint = self.rows.hint().map(|hint| format!(" ({hint})")).unwrap_or_default();
+        format!("the columns are {}{hint}", table::listing(self.names()))
     }
 
     /// Before the first row, says that only these columns matter. The others may then be null.

@@ -42,7 +42,8 @@ fn titles_of_every_kind_are_passed() {
         "Reviews\n",
         "Reviews, 2024\n",
         "Reviews,,\n,,\n",
-        "Exported:,2024-01-31\n",
+        "Exported by:,Ada\n",
+        "Exported,2024-01-31\n",
         "# reviews,final\n",
         "Source,the shop\nRows,1\n\n",
     ] {
@@ -52,6 +53,10 @@ fn titles_of_every_kind_are_passed() {
         );
     }
     assert_eq!(texts(&read("a.csv", "Reviews\ntext\nFine.\n")), ["Fine."]);
+    assert_eq!(texts(&read("a.csv", "Review,,Author\ntext,stars,name\nFine.,5,Al\n")), ["Fine."]);
+    assert_eq!(texts(&read("a.tsv", "```\ntext\tstars\nFine.\t5\n```\n")), ["Fine."]);
+    let doubtful = "Source,the shop\ntext,stars\nFine.,5\n";
+    assert!(refused("a.csv", doubtful).contains("line 2 was taken for data"));
     let keys = JsonKeys {
         text: Some("text".into()),
         id: None,
@@ -60,7 +65,7 @@ fn titles_of_every_kind_are_passed() {
         keys,
         ..ReadOptions::default()
     };
-    let named = read_with("a.csv", "Source,the shop\ntext,stars\nFine.,5\n", &options);
+    let named = read_with("a.csv", doubtful, &options);
     assert_eq!(texts(&named.unwrap()), ["Fine."]);
 }
 

@@ -4,19 +4,17 @@
 use std::fs::File;
 use std::io::{self, BufReader};
 
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
-use chrono::NaiveTime;
+use calamine::{Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use zip::ZipArchive;
 
 use super::header::{self, MAX_TITLE_ROWS, Search, Verdict};
-use super::{NoRows, Opened, RowSource, TableRow};
+use super::xlsx_cells::convert;
+use super::{Opened, RowSource, TableRow};
 use crate::read::ReadOptions;
 use crate::table::{Cell, Column, Kind, MAX_COLUMNS, listing};
 
 /// What a sheet's cells may take in memory. A workbook is a zip archive, so its size says little.
 const MAX_SHEET_BYTES: usize = 500_000_000;
-
-/// Excel keeps milliseconds.
-const DIGITS: u32 = 3;
 
 type Workbook = Xlsx<BufReader<File>>;
 
@@ -27,6 +25,7 @@ struct Sheet {
     rows: std::vec::IntoIter<Row>,
     count: u64,
     width: usize,
+    hint: Option<String>,
 }
 
 fn invalid(message: String) -> io::Error {
@@ -39,37 +38,60 @@ fn damaged(error: XlsxError) -> io::Error {
 
 /// Without `--sheet`, takes the first visible sheet that has a header.
 pub(super) fn open(file: File, wanted: &[&str], options: &ReadOptions) -> io::Result<Opened> {
+    check_shared_strings(&file)?;
     let mut workbook = Workbook::new(BufReader::new(file)).map_err(damaged)?;
-    let mut likeliest = Vec::new();
-    for name in candidates(&workbook, options.sheet.as_deref())? {
-        let mut rows = read_sheet(&mut workbook, &name)?;
+    let names = candidates(&workbook, options.sheet.as_deref())?;
+    let mut first_failure = None::<Opened>;
+    for name in &names {
         let mut search = Search::new(wanted, options);
-        for index in 0..rows.len().min(MAX_TITLE_ROWS) {
-            if index > 0 && rows[index - 1].0 + 1 < rows[index].0 {
-                search.judge(&[]);
-            }
-            let verdict = search.judge(&texts(&rows[index]));
-            if verdict != Verdict::Above {
-                let mut first = texts(&rows[index]);
-                let mut data = rows.split_off(index + usize::from(verdict == Verdict::Header));
-                if verdict == Verdict::Header && rows[index].1.len() > 1 {
-                    data.retain(|(_, cells)| *cells != rows[index].1);
-                }
-                first.resize(
-                    data.iter().map(width).fold(first.len(), usize::max),
-                    String::new(),
-                );
-                return Ok(table(header::names(&first, &verdict), data));
-            }
+        if let Some((header, rows)) = split_at_header(read_sheet(&mut workbook, name)?, &mut search) {
+            let hint = format!("reading only the sheet {name:?}; --sheet chooses another");
+            return Ok(table(header, rows, (names.len() > 1).then_some(hint)));
         }
-        if likeliest.is_empty() {
-            likeliest = search.likeliest();
+        if first_failure.as_ref().is_none_or(|(columns, _)| columns.len() < 2) {
+            first_failure = Some(search.give_up());
         }
     }
-    let columns = likeliest
-        .iter()
-        .map(|name| Column::new(name.trim(), Kind::Text));
-    Ok((columns.collect(), Box::new(NoRows)))
+    first_failure.ok_or_else(|| invalid("the workbook has no visible sheet".into()))
+}
+
+/// All sheets' texts are in one part of the archive, which is loaded before any cell is.
+fn check_shared_strings(file: &File) -> io::Result<()> {
+    let mut archive = ZipArchive::new(file).map_err(|error| damaged(XlsxError::Zip(error)))?;
+    match archive.by_name("xl/sharedStrings.xml") {
+        Ok(part) if part.size() > MAX_SHEET_BYTES as u64 => Err(too_large()),
+        _ => Ok(()),
+    }
+}
+
+fn too_large() -> io::Error {
+    let megabytes = MAX_SHEET_BYTES / 1_000_000;
+    invalid(format!(
+        "the workbook is over the limit of {megabytes} MB of cells or {MAX_COLUMNS} columns; \
+         save the sheet as CSV"
+    ))
+}
+
+/// The names of the columns, and the rows of data.
+fn split_at_header(mut rows: Vec<Row>, search: &mut Search) -> Option<(Vec<String>, Vec<Row>)> {
+    for index in 0..rows.len().min(MAX_TITLE_ROWS) {
+        let (line, mut first) = (rows[index].0, texts(&rows[index]));
+        if index > 0 && rows[index - 1].0 + 1 < line {
+            search.judge(&[], line - 1);
+        }
+        let verdict = search.judge(&first, line);
+        let mut data = match verdict {
+            Verdict::Above => continue,
+            Verdict::Header => rows.split_off(index + 1),
+            Verdict::Data => rows.split_off(index),
+        };
+        if let Some((_, header)) = rows.get(index).filter(|(_, cells)| cells.len() > 1) {
+            data.retain(|(_, cells)| cells != header);
+        }
+        first.resize(data.iter().map(width).fold(first.len(), usize::max), String::new());
+        return Some((header::names(&first, &verdict), data));
+    }
+    None
 }
 
 /// `choice` is a sheet's name in any case, or else its number from 1.
@@ -107,11 +129,7 @@ fn read_sheet(workbook: &mut Workbook, name: &str) -> io::Result<Vec<Row>> {
         }
         bytes += cell.text().len() + size_of::<(usize, Cell, Kind)>();
         if bytes > MAX_SHEET_BYTES || column >= MAX_COLUMNS {
-            return Err(invalid(format!(
-                "the sheet {name:?} is over the limit of {} MB of cells or {MAX_COLUMNS} columns; \
-                 save it as CSV",
-                MAX_SHEET_BYTES / 1_000_000
-            )));
+            return Err(too_large());
         }
         match rows.last_mut() {
             Some((last, cells)) if *last == line => cells.push((column, cell, kind)),
@@ -119,43 +137,6 @@ fn read_sheet(workbook: &mut Workbook, name: &str) -> io::Result<Vec<Row>> {
         }
     }
     Ok(rows)
-}
-
-fn convert(value: &DataRef) -> (Cell<'static>, Kind) {
-    // Excel has only floats, which hold whole numbers exactly up to 2^53.
-    let is_whole = |number: f64| number.fract() == 0.0 && number.abs() <= 2_f64.powi(53);
-    let cell = match value {
-        DataRef::DateTime(moment) if moment.is_datetime() => return date_or_time(moment),
-        DataRef::DateTime(duration) => duration.as_f64().into(),
-        DataRef::Int(number) => Cell::Integer(*number),
-        DataRef::Float(number) if is_whole(*number) => Cell::Integer(*number as i64),
-        DataRef::Float(number) => (*number).into(),
-        DataRef::Bool(value) => Cell::Boolean(*value),
-        DataRef::SharedString(text) => (*text).to_owned().into(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-            text.clone().into()
-        }
-        DataRef::Error(_) | DataRef::Empty => Cell::Null,
-    };
-    let kind = cell.kind();
-    (cell, kind)
-}
-
-fn date_or_time(moment: &ExcelDateTime) -> (Cell<'static>, Kind) {
-    let Some((date, time)) = moment.as_datetime().map(|it| (it.date(), it.time())) else {
-        return (moment.as_f64().into(), Kind::Float);
-    };
-    let digits = DIGITS;
-    if moment.as_f64() < 1.0 {
-        (time.to_string().into(), Kind::Time { digits })
-    } else if time == NaiveTime::MIN {
-        (date.to_string().into(), Kind::Date)
-    } else {
-        (
-            format!("{date}T{time}").into(),
-            Kind::Timestamp { digits, utc: false },
-        )
-    }
 }
 
 fn width((_, cells): &Row) -> usize {
@@ -174,7 +155,7 @@ fn texts(row: &Row) -> Vec<String> {
     texts
 }
 
-fn table(names: Vec<String>, rows: Vec<Row>) -> Opened {
+fn table(names: Vec<String>, rows: Vec<Row>, hint: Option<String>) -> Opened {
     let mut columns = Vec::from_iter(names.into_iter().map(|name| Column::new(name, Kind::Empty)));
     for (column, _, kind) in rows.iter().flat_map(|(_, cells)| cells) {
         columns[*column].kind = columns[*column].kind.widened(kind);
@@ -183,6 +164,7 @@ fn table(names: Vec<String>, rows: Vec<Row>) -> Opened {
         count: rows.len() as u64,
         rows: rows.into_iter(),
         width: columns.len(),
+        hint,
     };
     (columns, Box::new(sheet))
 }
@@ -200,6 +182,10 @@ impl RowSource for Sheet {
                 ..TableRow::default()
             }
         }))
+    }
+
+    fn hint(&self) -> Option<String> {
+        self.hint.clone()
     }
 
     fn count(&self) -> Option<u64> {
