@@ -20,7 +20,8 @@ impl Contents {
     /// From a `live` stream, such as a pipe, it never waits for more than it needs.
     pub fn open(input: Bytes, path: &Path, live: bool, options: &ReadOptions) -> Result<Self> {
         // What kind of zip archive it is shows only further in.
-        let enough = |head: &[u8]| (head.len() > 4 || head.contains(&b'\n')) && !head.starts_with(b"PK\x03");
+        let enough =
+            |head: &[u8]| (head.len() > 4 || head.contains(&b'\n')) && !head.starts_with(b"PK\x03");
         let (head, mut input) = peek(input, live, enough).map_err(Error::io(path))?;
         let named = options.format.filter(|format| format.is_binary());
         if let Some(format) = named.or_else(|| guess::binary_format(path, &head)) {

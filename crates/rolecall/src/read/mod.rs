@@ -110,7 +110,8 @@ pub fn read_inputs(
             if options.format.is_none() && guess::is_sentence_per_line(source.head()) {
                 hint = Some(
                     "this looks like one sentence a line, but is read as paragraphs; \
-                     for one record a line, add --from lines".into(),
+                     for one record a line, add --from lines"
+                        .into(),
                 );
             }
             Box::new(plain::paragraphs(source))

@@ -6,12 +6,9 @@ pub(crate) mod html;
 mod light_verbs;
 mod pretty;
 pub(crate) mod rows;
-<<<<<<< HEAD
 pub(crate) mod statements;
-=======
 #[cfg(test)]
 mod tests;
->>>>>>> a7539f1 (Test tables, stored records, CoNLL-U and the checks on outputs)
 
 use std::io::{self, Write};
 

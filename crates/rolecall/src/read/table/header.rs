@@ -88,7 +88,9 @@ impl<'a> Search<'a> {
 
     fn continues_a_table(&self, row: &[String]) -> bool {
         let above = self.above.iter().filter(|above| filled(above) > 0);
-        let mut wide = above.clone().filter(|it| filled(it) > 1 && !is_title(it, row));
+        let mut wide = above
+            .clone()
+            .filter(|it| filled(it) > 1 && !is_title(it, row));
         match filled(row) {
             ..=1 => {
                 wide.next().is_some()
@@ -110,9 +112,13 @@ impl<'a> Search<'a> {
         };
         let rows = self.above.into_iter().filter(|row| filled(row) > 0);
         let likeliest = rows.rev().max_by_key(rank).unwrap_or_default();
-        let columns = likeliest.iter().map(|name| Column::new(name.trim(), Kind::Text));
+        let columns = likeliest
+            .iter()
+            .map(|name| Column::new(name.trim(), Kind::Text));
         let hint = self.doubtful.map(|line| {
-            format!("line {line} was taken for data; if it is the header, put an empty row above it")
+            format!(
+                "line {line} was taken for data; if it is the header, put an empty row above it"
+            )
         });
         (columns.collect(), Box::new(NoRows { hint }))
     }
@@ -150,8 +156,10 @@ fn ends_sentence(cell: &str) -> bool {
 
 /// Whether a cell is a number, a date or a sentence rather than a name.
 fn has_values(row: &[String]) -> bool {
-    let is_numeric = |cell: &str| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic);
-    row.iter().any(|cell| is_numeric(cell) || ends_sentence(cell))
+    let is_numeric =
+        |cell: &str| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic);
+    row.iter()
+        .any(|cell| is_numeric(cell) || ends_sentence(cell))
 }
 
 /// The names of the columns, from the row that got this verdict.

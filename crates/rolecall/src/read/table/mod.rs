@@ -109,7 +109,11 @@ impl TableRows {
 
     /// `the columns are "a", "b"`
     pub fn listing(&self) -> String {
-        let hint = self.rows.hint().map(|hint| format!(" ({hint})")).unwrap_or_default();
+        let hint = self
+            .rows
+            .hint()
+            .map(|hint| format!(" ({hint})"))
+            .unwrap_or_default();
         format!("the columns are {}{hint}", table::listing(self.names()))
     }
 

@@ -53,8 +53,17 @@ fn titles_of_every_kind_are_passed() {
         );
     }
     assert_eq!(texts(&read("a.csv", "Reviews\ntext\nFine.\n")), ["Fine."]);
-    assert_eq!(texts(&read("a.csv", "Review,,Author\ntext,stars,name\nFine.,5,Al\n")), ["Fine."]);
-    assert_eq!(texts(&read("a.tsv", "```\ntext\tstars\nFine.\t5\n```\n")), ["Fine."]);
+    assert_eq!(
+        texts(&read(
+            "a.csv",
+            "Review,,Author\ntext,stars,name\nFine.,5,Al\n"
+        )),
+        ["Fine."]
+    );
+    assert_eq!(
+        texts(&read("a.tsv", "```\ntext\tstars\nFine.\t5\n```\n")),
+        ["Fine."]
+    );
     let doubtful = "Source,the shop\ntext,stars\nFine.,5\n";
     assert!(refused("a.csv", doubtful).contains("line 2 was taken for data"));
     let keys = JsonKeys {

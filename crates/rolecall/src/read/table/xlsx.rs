@@ -44,11 +44,15 @@ pub(super) fn open(file: File, wanted: &[&str], options: &ReadOptions) -> io::Re
     let mut first_failure = None::<Opened>;
     for name in &names {
         let mut search = Search::new(wanted, options);
-        if let Some((header, rows)) = split_at_header(read_sheet(&mut workbook, name)?, &mut search) {
+        if let Some((header, rows)) = split_at_header(read_sheet(&mut workbook, name)?, &mut search)
+        {
             let hint = format!("reading only the sheet {name:?}; --sheet chooses another");
             return Ok(table(header, rows, (names.len() > 1).then_some(hint)));
         }
-        if first_failure.as_ref().is_none_or(|(columns, _)| columns.len() < 2) {
+        if first_failure
+            .as_ref()
+            .is_none_or(|(columns, _)| columns.len() < 2)
+        {
             first_failure = Some(search.give_up());
         }
     }
@@ -88,7 +92,10 @@ fn split_at_header(mut rows: Vec<Row>, search: &mut Search) -> Option<(Vec<Strin
         if let Some((_, header)) = rows.get(index).filter(|(_, cells)| cells.len() > 1) {
             data.retain(|(_, cells)| cells != header);
         }
-        first.resize(data.iter().map(width).fold(first.len(), usize::max), String::new());
+        first.resize(
+            data.iter().map(width).fold(first.len(), usize::max),
+            String::new(),
+        );
         return Some((header::names(&first, &verdict), data));
     }
     None
