@@ -8,7 +8,7 @@ use rolecall_corpus::{Format, Sentence};
 
 use crate::error::{Error, Result};
 use crate::formats::{FromFormat, warn_of_name};
-pub use crate::outputs::save;
+use crate::outputs::save;
 
 #[derive(clap::Args)]
 pub struct SourceArgs {

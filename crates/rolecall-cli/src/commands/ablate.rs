@@ -10,8 +10,8 @@ use rolecall_corpus::Sentence;
 use rolecall_corpus::score::score;
 
 use super::train::{MachineArgs, RecipeArgs};
-use crate::corpus_files::save;
 use crate::error::{Error, Result};
+use crate::outputs::save;
 use crate::progress;
 
 #[derive(clap::Args)]

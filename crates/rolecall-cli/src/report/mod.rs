@@ -92,7 +92,7 @@ impl ReportArgs {
                 gold,
                 evaluations: &evaluations,
             };
-            crate::corpus_files::save(Some(path), page.to_string().as_bytes())?;
+            crate::outputs::save(Some(path), page.to_string().as_bytes())?;
         }
         let json = match &evaluations[..] {
             _ if !self.json => return Ok(text::Tables(&evaluations).to_string()),

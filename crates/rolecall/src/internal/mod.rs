@@ -1,20 +1,33 @@
 //! What rolecall's own command and bindings need. None of it is a stable interface.
 
-mod files;
 mod server;
 mod statements;
 
-pub use files::*;
 pub use server::*;
 pub use statements::*;
 
-pub use crate::file::{Draft, check_writable, write_atomically};
+pub use crate::file::{Draft, check_writable, extension, partial_path, write_atomically};
+pub use crate::input::annotated::from_corpus;
+pub use crate::input::input_size;
+pub use crate::input::json::{JsonKeys, parse as parse_json_input, parse_text_or_record};
 pub use crate::input::options::Stop;
+pub use crate::input::repair::{split_json_array, tidy as repair_json};
+pub use crate::input::stored::{is_stored, restore, with_source_column};
 pub use crate::labeler::load::{Description, describe};
 pub use crate::labeler::{batch_size, spawn_batch};
+pub use crate::read::corpus::{
+    for_each_sentence, read_corpus, read_corpus_folder, read_prediction,
+};
 pub use crate::read::plain::read_abbreviations;
+pub use crate::read::{InputFormat, Opened, ReadOptions, read_inputs};
+pub use crate::record::corpus::{span_details, to_corpus};
+pub use crate::record::stored::read_record;
 pub use crate::store::Card;
+pub use crate::table::{Carried, Cell, Column, Kind as ColumnKind, Survey, Table, TableFormat};
 pub use crate::text::{normalize_word, sentence_starts};
+pub use crate::write::OutputFormat;
+pub use crate::write::allennlp::{allennlp, srl_string};
+pub use crate::write::rows::{ArgumentTable, column_names};
 
 /// Training and measuring the constituent engine.
 pub mod constituent {

@@ -23,31 +23,19 @@ use rows::ArgumentTable;
 pub enum OutputFormat {
     Jsonl,
     Csv,
-    /// With two more columns, for descriptions.
-    DescribedCsv,
     Tsv,
     Parquet,
     AllenNlp,
     Html,
-    Pretty {
-        colour: bool,
-    },
+    Pretty { colour: bool },
     Corpus(Format),
 }
 
 impl OutputFormat {
-    /// The format to use when records have descriptions, if `described`.
-    pub fn described(self, described: bool) -> Self {
-        match self {
-            Self::Csv if described => Self::DescribedCsv,
-            other => other,
-        }
-    }
-
     /// The format, if this is a table with a row for each argument.
     pub fn table(self) -> Option<TableFormat> {
         match self {
-            Self::Csv | Self::DescribedCsv => Some(TableFormat::Csv),
+            Self::Csv => Some(TableFormat::Csv),
             Self::Tsv => Some(TableFormat::Tsv),
             Self::Parquet => Some(TableFormat::Parquet),
             _ => None,
@@ -55,8 +43,7 @@ impl OutputFormat {
     }
 
     fn usual_table(self) -> Option<ArgumentTable> {
-        let described = self == Self::DescribedCsv;
-        ArgumentTable::new(self.table()?, described, &[], Carried::default()).ok()
+        ArgumentTable::new(self.table()?, false, &[], Carried::default()).ok()
     }
 
     /// What comes before the first record.
@@ -86,7 +73,7 @@ impl OutputFormat {
                 serde_json::to_writer(&mut *output, record)?;
                 output.write_all(b"\n")
             }
-            Self::Csv | Self::DescribedCsv | Self::Tsv | Self::Parquet => self
+            Self::Csv | Self::Tsv | Self::Parquet => self
                 .usual_table()
                 .map_or(Ok(()), |table| table.write(record, output)),
             Self::AllenNlp => allennlp::write(record, output),
