@@ -25,7 +25,7 @@ fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
 /// The offset of each sentence, in code points.
 #[pyfunction]
 fn sentence_starts(py: Python, text: &str) -> Vec<usize> {
-    py.detach(|| internal::sentence_starts(text))
+    py.detach(|| internal::sentence_starts(text, &Default::default()))
 }
 
 /// A JSON record as HTML for a notebook.

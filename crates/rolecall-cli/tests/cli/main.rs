@@ -7,4 +7,5 @@ mod resume;
 mod server;
 mod statements;
 mod tables;
+mod text;
 mod training;

@@ -33,7 +33,7 @@ pub struct Input {
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
     Text(String),
-    /// Text whose line breaks are spaces in the record, though they still set off list items.
+    /// Text whose line breaks are spaces in the record, though the splitter still sees them.
     Paragraph(String),
     Sentence(String),
     Tokens {

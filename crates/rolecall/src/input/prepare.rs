@@ -75,7 +75,7 @@ fn document(
         Content::Text(text) => split(text, wanted(Split::Prose), options)?,
         Content::Sentence(text) => split(text, Split::Never, options)?,
         Content::Paragraph(text) => {
-            let (text, segments) = split(text, wanted(Split::Wrapped), options)?;
+            let (text, segments) = split(text, wanted(Split::Prose), options)?;
             (text.replace('\n', " "), segments)
         }
         Content::Tokens { tokens, text: None } => join(&tokens),
@@ -106,24 +106,37 @@ fn document(
         return Err(record_too_large());
     }
     let text: Arc<str> = text.into();
-    let mut tokens = Excerpt::each(&text, segments.tokens.into_iter()).map(|excerpt| Token {
-        excerpt,
-        spelling: None,
-    });
-    let mut start = 0;
-    let sentence = |end| {
-        let length = end - std::mem::replace(&mut start, end);
-        Sentence {
-            origin: origin.take(),
-            ..Sentence::new(tokens.by_ref().take(length).collect())
-        }
-    };
-    let sentences = segments.sentence_ends.into_iter().map(sentence).collect();
+    let mut sentences = sentences(&text, segments);
+    if let Some(first) = sentences.first_mut() {
+        first.origin = origin;
+    }
     Ok(Document {
-        text: text.clone(),
+        text,
         sentences,
         warnings,
     })
+}
+
+fn sentences(text: &Arc<str>, segments: Segments) -> Vec<Sentence> {
+    let mut spellings = segments.spellings.into_iter().peekable();
+    let excerpts = Excerpt::each(text, segments.tokens.into_iter());
+    let mut tokens = excerpts.enumerate().map(|(index, excerpt)| {
+        let spelling = spellings
+            .next_if(|(at, _)| *at == index)
+            .map(|(_, word)| word);
+        Token { excerpt, spelling }
+    });
+    let mut extents = Excerpt::each(text, segments.extents.into_iter());
+    let mut start = 0;
+    let sentence = |end| {
+        let length = end - std::mem::replace(&mut start, end);
+        let mut sentence = Sentence::new(tokens.by_ref().take(length).collect());
+        if let Some(extent) = extents.next() {
+            sentence.excerpt = extent;
+        }
+        sentence
+    };
+    segments.sentence_ends.into_iter().map(sentence).collect()
 }
 
 fn split(text: String, how: Split, options: &Options) -> Result<(String, Segments), Problem> {
@@ -143,6 +156,7 @@ fn one_sentence(tokens: Vec<Range<usize>>) -> Segments {
     Segments {
         tokens,
         sentence_ends,
+        ..Segments::default()
     }
 }
 

@@ -39,7 +39,12 @@ fn paragraph(source: &mut Source) -> io::Result<Option<Input>> {
     let mut paragraph = Passage::default();
     while let Some(line) = source.next_line()? {
         let text = line.text.trim();
-        if text.is_empty() && paragraph.line > 0 {
+        // A page may end in the middle of a sentence.
+        let turns_page = line.text.contains('\u{c}')
+            && paragraph
+                .text
+                .ends_with(|c: char| c.is_lowercase() || matches!(c, ',' | '-'));
+        if text.is_empty() && paragraph.line > 0 && !turns_page {
             break;
         } else if text.is_empty() || paragraph.text.len() > MAX_RECORD_BYTES {
             continue;

@@ -106,7 +106,7 @@ pub struct Token {
 impl Token {
     /// A token of a stored record.
     pub(crate) fn stored(excerpt: Excerpt) -> Self {
-        let spelling = None;
+        let spelling = crate::text::spelling(excerpt.text());
         Self { excerpt, spelling }
     }
 

@@ -1,4 +1,6 @@
-//! The word lists behind tokenising and sentence splitting.
+//! The word lists behind tokenising, and those that several stages share.
+
+use super::word_list::WordList;
 
 /// Prefixes that keep their hyphen, by the treebank's guidelines.
 #[rustfmt::skip]
@@ -43,52 +45,37 @@ pub(super) const EMOTICONS: &[&str] = &[
 
 pub(super) const PENN_BRACKETS: &[&str] = &["-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"];
 
-/// Abbreviations that lead into the next word, and so never end a sentence.
-#[rustfmt::skip]
-pub(super) const LEADING_ABBREVIATIONS: &[&str] = &[
-    "Adm", "Attn", "Capt", "Cmdr", "Col", "Cpl", "Dr", "Drs", "Fr", "Gen", "Gov", "Hon", "Lt",
-    "Maj", "Messrs", "Mme", "Mr", "Mrs", "Ms", "Mt", "Pres", "Prof", "Pvt", "Rep", "Reps", "Rev",
-    "Sen", "Sens", "Sgt", "Supt", "cf", "e.g", "eg", "i.e", "ie", "viz", "vs", "P.S", "PS",
-];
-
-/// Abbreviations that may also end a sentence.
-#[rustfmt::skip]
-pub(super) const ABBREVIATIONS: &[&str] = &[
-    "Jan", "Feb", "Apr", "Jun", "Jul", "Aug", "Sep", "Sept", "Oct", "Nov", "Dec", "Mon", "Tue",
-    "Tues", "Thu", "Thur", "Thurs", "Fri", "Assn", "Ave", "Blvd", "Bros", "Co", "Corp", "Dept",
-    "Esq", "Ft", "Inc", "Jr", "Ltd", "Mfg", "Ph.D", "Rd", "Sr", "St", "Ste", "Univ", "Ala", "Ariz",
-    "Calif", "Colo", "Conn", "Fla", "Ga", "Ky", "Md", "Mich", "Minn", "Neb", "Nev", "Okla", "Tenn",
-    "Tex", "Va", "Vt", "Wis", "al", "approx", "appt", "avg", "esp", "etc", "govt", "hrs", "ibid",
-    "incl", "lb", "lbs", "misc", "oz", "sq", "tbsp", "tsp", "v", "yrs",
-];
-
-/// Abbreviations that are also words, so that only a capital marks them.
-pub(super) const CAPITALISED_ABBREVIATIONS: &[&str] = &[
-    "Mar", "Wed", "Sat", "Sun", "Ill", "La", "Mass", "Ore", "Pa", "Wash",
-];
-
-/// Abbreviations only before a number.
-#[rustfmt::skip]
-pub(super) const NUMBERING_ABBREVIATIONS: &[&str] = &[
-    "Apt", "Art", "Ch", "Eq", "Ext", "Fig", "Figs", "No", "Nos", "Para", "Ph", "Ref", "Rs", "Sec",
-    "Tel", "Vol", "c", "ca", "ed", "est", "p", "pp",
-];
-
 /// Words that are seldom part of a name, so that their capital marks the start of a sentence.
-#[rustfmt::skip]
-pub(super) const OPENERS: &[&str] = &[
-    "A", "After", "All", "Also", "Although", "An", "And", "Any", "Are", "As", "At", "Because",
-    "Before", "Both", "But", "By", "Can", "Could", "Did", "Do", "Does", "Each", "Even", "Every",
-    "Everyone", "For", "From", "Have", "He", "Her", "Here", "His", "How", "However", "I", "If",
-    "In", "Instead", "Is", "It", "Its", "Just", "Later", "Let", "Many", "Maybe", "Meanwhile",
-    "Most", "My", "No", "Nobody", "Not", "Now", "On", "Once", "One", "Only", "Or", "Our", "Perhaps",
-    "Please", "She", "Since", "So", "Some", "Still", "Such", "Thank", "Thanks", "That", "The",
-    "Their", "Then", "There", "These", "They", "This", "Those", "Thus", "To", "We", "What", "When",
-    "Where", "Which", "While", "Who", "Why", "With", "Would", "Yet", "You", "Your",
-];
+pub(super) static OPENERS: WordList = WordList::new(
+    "a after all also although an and any are as at because before both but by can could did do does
+     each even every everyone for from have he her here his how however i if in instead is it its
+     just later let many maybe meanwhile most my no nobody not now on once one only or our perhaps
+     please she since so some still such thank thanks that the their then there these they this
+     those thus to we what when where which while who why with would yet you your",
+);
 
-pub(super) fn is_opener_in_any_case(word: &str) -> bool {
-    OPENERS
-        .iter()
-        .any(|opener| opener.eq_ignore_ascii_case(word))
+pub(super) static PREPOSITIONS: WordList = WordList::new(
+    "about across after against among around as at before between by during for from in into like
+     near of on onto over per since than through to toward towards under until upon via with within
+     without",
+);
+
+pub(super) static DETERMINERS: WordList = WordList::new(
+    "a all an any both each every her his its my no our some that the their these this those your",
+);
+
+pub(super) static CONJUNCTIONS: WordList = WordList::new("& and but nor or");
+
+/// Nouns that are followed by a number or a letter: `step 2`, `plan B`.
+pub(super) static LABELS: WordList = WordList::new(
+    "annex appendix article attachment building category chapter class clause column complex
+     condition equation exhibit experiment factor figure form gate grade group hepatitis item letter
+     level line model note number option page panel paragraph part phase plan platform point protein
+     question ref refs reference references room row rule schedule section series side size stage
+     step subsection table team terminal type unit version vitamin volume war zone",
+);
+
+/// Whether a sentence hardly ever ends with this word.
+pub(super) fn leads_on(word: &str) -> bool {
+    PREPOSITIONS.has(word) || DETERMINERS.has(word) || CONJUNCTIONS.has(word)
 }

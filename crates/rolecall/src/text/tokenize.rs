@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::normalize::{is_invisible, plain_character};
-use super::{shapes, words};
+use super::{PAGE_BREAK, PARAGRAPH_BREAK, shapes, words};
 
 /// What stands between a token and the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,7 +82,8 @@ fn gap_of(between: &str) -> Gap {
     let breaks =
         between.matches(['\n', '\r', '\u{2028}']).count() - between.matches("\r\n").count();
     match breaks {
-        _ if between.contains(['\u{c}', '\u{2029}']) => Gap::Paragraph,
+        _ if between.contains(PARAGRAPH_BREAK) => Gap::Paragraph,
+        0 if between.contains(PAGE_BREAK) => Gap::Line,
         0 => Gap::Space,
         1 => Gap::Line,
         _ => Gap::Paragraph,

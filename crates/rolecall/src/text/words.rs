@@ -12,7 +12,8 @@ pub(super) fn split_word(rest: &[char], ends: &mut Vec<usize>) {
     // Twice, for `shouldn't've`.
     for _ in 0..2 {
         let is_clitic = |c: &&&str| word.len() > c.len() && is(&word[word.len() - c.len()..], c);
-        if let Some(clitic) = CLITICS.iter().find(is_clitic) {
+        let is_decade = matches!(word, [.., '0', '\'', 's']);
+        if let Some(clitic) = CLITICS.iter().find(is_clitic).filter(|_| !is_decade) {
             word = &word[..word.len() - clitic.len()];
             ends.push(word.len());
         }
@@ -29,6 +30,10 @@ fn is_any(letters: &[char], words: &[&str]) -> bool {
     words.iter().any(|word| is(letters, word))
 }
 
+fn is_opener(letters: &[char]) -> bool {
+    OPENERS.has(&String::from_iter(letters))
+}
+
 /// Runs of letters and digits, and the marks that join them.
 fn word_length(rest: &[char]) -> usize {
     let mut part = 0..run(rest, char::is_alphanumeric);
@@ -39,13 +44,19 @@ fn word_length(rest: &[char]) -> usize {
             let kept = (mark == '/' && is(before, "w")) || (mark == '$' && is(before, "US"));
             return part.end + usize::from(kept);
         }
-        if !(joins(before, mark, after) || mark == '/' && is_any(&rest[..next.end], SLASHED_WORDS))
-        {
+        let is_slashed = mark == '/' && is_any(&rest[..next.end], SLASHED_WORDS);
+        let is_dotted = mark == '.' && rest.get(next.end) == Some(&'.') && is_degree(before, after);
+        if !(joins(before, mark, after) || is_slashed || is_dotted) {
             break;
         }
         part = next;
     }
     part.end
+}
+
+/// The halves of `B.Sc.` or `M.Phil.`, but not of `A.Then.` or `J.Smith.`
+fn is_degree(before: &[char], after: &[char]) -> bool {
+    matches!(before, ['B' | 'D' | 'M']) && after.len() <= 4 && !is_opener(after)
 }
 
 fn joins(before: &[char], mark: char, after: &[char]) -> bool {
@@ -63,7 +74,7 @@ fn joins(before: &[char], mark: char, after: &[char]) -> bool {
             // `left.Then` and `left.then` lack a space, unlike `Ph.D`, `node.js` and `Amazon.Com`.
             let capitalised = first.is_uppercase() && after[1..].iter().all(|c| c.is_lowercase());
             let initials = before.len() <= 2 && after.len() == 1;
-            let runs_on = before.len() > 3 && is_any(after, OPENERS);
+            let runs_on = before.len() > 3 && is_opener(after);
             !(capitalised || runs_on) || initials || is_any(after, WEB_ENDINGS)
         }
         _ => false,
