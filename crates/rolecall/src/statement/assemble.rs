@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::Statement;
-use super::event::{Event, events};
+use super::event::Event;
 use super::naming::Naming;
 use super::nesting::Nesting;
 use super::participants::{Filler, Participant, is_negative};
+use super::sharing::events;
 use super::stance::{self, Stance};
 use super::verb_group;
 use super::verbs::USED_TO;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::class::Class;
 use super::key::Core;
 use super::lexicon::PREPOSITIONS;
-use super::words::{Class, Words};
+use super::words::Words;
 
 #[rustfmt::skip]
 const JOINERS: &[&[&str]] = &[

@@ -54,7 +54,8 @@ fn of_complement(words: &Words, event: &Event, link: Link, governor: &Event) -> 
     let is_hindered = is(HINDERING) && words.before(group.start) == "from";
     let is_wished = is(LIKING) && governor.group.modality == Some("would");
     let is_state = !is_verbal(governor.sense) || functions::is_linking(governor.sense.roleset());
-    let start = link.argument.tokens().start;
+    let first = link.argument.tokens().start;
+    let start = first + usize::from(words.starts(first + 1, &[&["whether"]]));
     let is_purpose =
         functions::function(governor.sense.roleset(), link.argument.role()) == Some("purpose");
     // *He said if it rains, he will stay* starts with the same word as *he knows if it rains*.

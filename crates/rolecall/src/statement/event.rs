@@ -2,15 +2,12 @@
 
 use super::lexicon::COORDINATORS;
 use super::naming::Naming;
-use super::nesting::{Link, Nesting};
+use super::nesting::Link;
 use super::participants::{Filler, Participant};
 use super::verb_group::VerbGroup;
-use super::words::{Words, is_verbal};
+use super::words::Words;
 use crate::senses::functions::{self, AGENT, ATTRIBUTE, PATIENT, RECIPIENT};
 use crate::{Argument, Frame};
-
-/// How many frames back the first of two coordinated verbs is looked for.
-const REACH: usize = 24;
 
 /// *It seems cold* has one argument in two pieces, of which the second is an attribute.
 const SEEMING: &[&str] = &["appear.02", "seem.01"];
@@ -30,28 +27,8 @@ pub(super) struct Event<'a> {
     pub confidence: f64,
 }
 
-/// An event for each frame.
-pub(super) fn events<'a>(
-    words: &Words<'a>,
-    nesting: &Nesting<'a>,
-    naming: &Naming,
-) -> Vec<Event<'a>> {
-    let frames = words.sentence.frames();
-    let mut events: Vec<Event> = Vec::with_capacity(frames.len());
-    for (index, frame) in frames.iter().enumerate() {
-        let sense = &frames[nesting.light_nouns[index].unwrap_or(index)];
-        let mut event = Event::new(words, frame, sense, nesting.links[index], naming);
-        let mut earlier = events.iter().rev().take(REACH);
-        if let Some(first) = earlier.find(|first| event.is_coordinated_with(words, first)) {
-            event.share_auxiliaries(words, first);
-        }
-        events.push(event);
-    }
-    events
-}
-
 impl<'a> Event<'a> {
-    fn new(
+    pub fn new(
         words: &Words<'a>,
         frame: &'a Frame,
         sense: &'a Frame,
@@ -140,40 +117,6 @@ impl<'a> Event<'a> {
             || self.arguments().any(|it| it.tokens().end == start);
         let is_plain = self.group.is_bare && !self.group.has_to && self.group.modality.is_none();
         is_plain && opens_clause && self.subject().is_none() && self.frame.lemma() != "thank"
-    }
-
-    fn is_coordinated_with(&self, words: &Words, first: &Self) -> bool {
-        let lead = words.before(self.group.start);
-        let place = |event: &Self| event.link.map(|link| link.argument.tokens());
-        let shares = |subject: &Argument| {
-            first
-                .subject()
-                .is_some_and(|it| it.head() == subject.head())
-        };
-        (lead == "," || COORDINATORS.contains(&lead))
-            && is_verbal(self.frame)
-            && first.frame.kind() == self.frame.kind()
-            && place(first) == place(self)
-            && self.subject().is_none_or(shares)
-    }
-
-    /// *Will not cut* and *to cut* reach over *or raise*.
-    fn share_auxiliaries(&mut self, words: &Words, first: &Self) {
-        let lead = words.before(self.group.start);
-        let (own, shared) = (&mut self.group, first.group);
-        own.negated |=
-            lead == "nor" || (lead == "or" && shared.negated && own.start == self.frame.token());
-        if own.is_bare
-            && !own.has_to
-            && (shared.is_bare || shared.has_to || shared.modality.is_some())
-        {
-            own.modality = own.modality.or(shared.modality);
-            own.has_to = shared.has_to;
-            self.is_imperative &= first.is_imperative;
-        }
-        if (own.has_to, own.is_gerund) == (shared.has_to, shared.is_gerund) {
-            own.start = shared.start;
-        }
     }
 
     /// The lemma, with its particles or its light verb's noun.

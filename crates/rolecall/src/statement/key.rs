@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::class::Class;
 use super::lexicon::{self, MEASURES, MONEY, QUANTITIES, RELATIVE_PRONOUNS};
 use super::names;
-use super::words::{Class, Words};
+use super::words::Words;
 
 /// The words of a noun phrase that make its key.
 #[derive(Clone, Debug)]
@@ -117,6 +118,14 @@ fn measured(words: &Words, head: usize) -> Option<usize> {
 /// `head` with the nouns and names before it. A hyphenated word there counts as an adjective.
 fn compound(words: &Words, head: usize, phrase: &Range<usize>) -> Range<usize> {
     let mut compound = words.whole_word(head, phrase);
+    if head > phrase.start
+        && words.starts(
+            head - 1,
+            &[&["each", "other"], &["one", "another"], &["no", "one"]],
+        )
+    {
+        compound.start -= 1;
+    }
     while words.class(head) == Class::Noun && compound.start > phrase.start {
         let word = compound.start - 1;
         let is_measure = words.is(word, MONEY) || words.is(word, QUANTITIES);

@@ -77,8 +77,8 @@ pub(super) const QUANTITIES: &[&str] = &[
     "%", "amount", "amounts", "barrels", "billions", "bit", "bunch", "cent", "couple", "dozens",
     "fifth", "gallons", "handful", "hundreds", "kind", "kinds", "lot", "lots", "majority",
     "millions", "none", "number", "numbers", "percent", "plenty", "quarter", "quarters", "rest",
-    "scores", "series", "sort", "tens", "third", "thirds", "thousands", "tonnes", "tons", "total",
-    "trillions", "variety", "worth",
+    "scores", "series", "set", "sort", "tens", "third", "thirds", "thousands", "tonnes", "tons",
+    "total", "trillions", "variety", "worth",
 ];
 
 /// After *the*, these are what is spoken of: *the number of jobs rose*.

@@ -3,9 +3,10 @@
 //! Each frame is read as an `event`, whose `participants` are conjuncts with a `key` each. `nesting`
 //! finds the frame that governs it, `effect` what that one does to it, and `stance` whether it is
 //! affirmed in the end, and by whom. `assemble` makes the rows. They use only what a stored record
-//! holds, which has no parts of speech: `lexicon` stands in for those.
+//! holds, which has no parts of speech: `class` stands in for those.
 
 mod assemble;
+mod class;
 mod conjuncts;
 mod effect;
 mod event;
@@ -16,6 +17,7 @@ mod naming;
 mod nesting;
 mod participants;
 pub(crate) mod rows;
+mod sharing;
 mod stance;
 mod status;
 #[cfg(test)]

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::class::Class;
 use super::lexicon;
-use super::words::{Class, Words};
+use super::words::Words;
 
 /// Small words within names.
 const PARTICLES: &[&str] = &[

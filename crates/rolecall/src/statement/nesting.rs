@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
+use super::class::Class;
 use super::lexicon::{PREPOSITIONS, SUBORDINATORS};
-use super::words::{Class, Words, is_verbal};
+use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, ATTRIBUTE};
 use crate::{Argument, Frame, PredicateKind};
 

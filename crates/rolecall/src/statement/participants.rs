@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::class::Class;
 use super::conjuncts::{Conjunct, conjuncts};
 use super::key::Core;
 use super::lexicon::{AFTER_IDLE_NO, MONEY, NEGATIVES, PREPOSITIONS, RELATIVE_PRONOUNS, ROUGHLY};
 use super::naming::Naming;
 use super::nesting::{self, Link};
-use super::words::{Class, Words};
+use super::words::Words;
 use crate::senses::functions;
 use crate::{Argument, Frame, PredicateKind};
 

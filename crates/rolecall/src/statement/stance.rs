@@ -1,12 +1,13 @@
 //! Whether an event is affirmed, and by whom: from its own clause and from those that hold it.
 
 use super::Status;
+use super::class::Class;
 use super::effect::{self, Effect};
 use super::event::Event;
 use super::key::Core;
 use super::naming::Naming;
 use super::verbs::{ASKING, CONDITIONS, EXCLUSIONS, OPINING, REPORTING};
-use super::words::{Class, Words, is_verbal};
+use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, ATTRIBUTE};
 
 #[derive(Clone, Default)]

@@ -48,6 +48,11 @@ impl VerbGroup {
         group
     }
 
+    /// Equal for two infinitives, two gerunds, or two verbs with a tense.
+    pub fn form(&self) -> (bool, bool) {
+        (self.has_to, self.is_gerund)
+    }
+
     /// PropBank gives *have to* and *going to* no role, and the models miss some others.
     fn read_leftwards(&mut self, words: &Words, frame: &Frame) {
         let verb = words.at(frame.token());

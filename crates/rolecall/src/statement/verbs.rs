@@ -5,8 +5,8 @@
 #[rustfmt::skip]
 pub(super) const NEGATING: &[&str] = &[
     "avoid", "ban", "cease", "decline", "fail", "forbid", "forget", "give_up", "hesitate",
-    "neglect",
-    "prevent", "prohibit", "quit", "refuse", "stop", "unable", "unwilling",
+    "inability", "neglect", "prevent", "prohibit", "quit", "refuse", "stop", "unable", "unwilling",
+    "unwillingness",
 ];
 
 /// The same, with *from*: *kept them from leaving*.

@@ -2,26 +2,8 @@
 
 use std::ops::Range;
 
-use super::lexicon::{self, ADVERBS, COORDINATORS, DETERMINERS, NUMBERS, PREPOSITIONS};
-use super::lexicon::{RELATIVE_PRONOUNS, SUBORDINATORS};
 use crate::text::normalize_word;
 use crate::{Frame, PredicateKind, Sentence};
-
-/// A word's part in a noun phrase, as far as its spelling and the frames tell.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Class {
-    Noun,
-    Pronoun,
-    Determiner,
-    Number,
-    Adjective,
-    Verb,
-    /// The *'s* of a possessor.
-    Possessive,
-    Quote,
-    /// A preposition, conjunction or mark, with which no noun phrase goes on.
-    Boundary,
-}
 
 /// Every method takes any index, and finds an empty word outside the sentence.
 pub(super) struct Words<'a> {
@@ -33,6 +15,7 @@ pub(super) struct Words<'a> {
     quoted: Vec<bool>,
     /// Whether the sentence is a title, whose capitals do not mark names.
     is_title: bool,
+    pub has_lower_case: bool,
 }
 
 impl<'a> Words<'a> {
@@ -46,6 +29,7 @@ impl<'a> Words<'a> {
             starts_argument: vec![false; tokens.len()],
             quoted: vec![false; tokens.len()],
             is_title: false,
+            has_lower_case: sentence.text().contains(char::is_lowercase),
         };
         words.mark_quotations();
         let mut verbs = Vec::new();
@@ -140,7 +124,7 @@ impl<'a> Words<'a> {
         text
     }
 
-    fn touches_previous(&self, word: usize) -> bool {
+    pub fn touches_previous(&self, word: usize) -> bool {
         let tokens = self.sentence.tokens();
         let pair = tokens.get(word.wrapping_sub(1)).zip(tokens.get(word));
         pair.is_some_and(|(previous, token)| previous.bytes().end == token.bytes().start)
@@ -163,7 +147,7 @@ impl<'a> Words<'a> {
         start..last + 1
     }
 
-    fn written(&self, word: usize) -> &str {
+    pub fn written(&self, word: usize) -> &str {
         self.sentence.tokens().get(word).map_or("", |t| t.word())
     }
 
@@ -174,12 +158,6 @@ impl<'a> Words<'a> {
     /// Whether any word would have a capital here.
     pub fn is_capital_anyway(&self, word: usize) -> bool {
         self.is_title || matches!(self.before(word), "" | "\"" | ":")
-    }
-
-    /// Tells *US*, *WHO* and *IT* from pronouns.
-    fn is_acronym(&self, word: usize) -> bool {
-        let is_upper = |text: &str| !text.contains(char::is_lowercase);
-        self.at(word).len() > 1 && is_upper(self.written(word)) && !is_upper(self.sentence.text())
     }
 
     pub fn frame_index(&self, word: usize) -> Option<usize> {
@@ -197,45 +175,6 @@ impl<'a> Words<'a> {
     /// Whether an argument of some verb starts here.
     pub fn starts_argument(&self, word: usize) -> bool {
         self.starts_argument.get(word) == Some(&true)
-    }
-
-    pub fn class(&self, word: usize) -> Class {
-        const CLOSED: [&[&str]; 5] = [
-            PREPOSITIONS,
-            COORDINATORS,
-            RELATIVE_PRONOUNS,
-            SUBORDINATORS,
-            ADVERBS,
-        ];
-        let lower = self.at(word);
-        match lower {
-            _ if self.is_verb(word) => Class::Verb,
-            "'s" => Class::Possessive,
-            "'" if self.before(word).ends_with('s') && self.touches_previous(word) => {
-                Class::Possessive
-            }
-            "\"" | "'" => Class::Quote,
-            _ if lower.starts_with(|c: char| c.is_ascii_digit()) => Class::Number,
-            _ if self.is_acronym(word) => Class::Noun,
-            // *USA Today*
-            _ if ADVERBS.contains(&lower)
-                && self.is_capital(word)
-                && !self.is_capital_anyway(word) =>
-            {
-                Class::Noun
-            }
-            _ if DETERMINERS.contains(&lower) => Class::Determiner,
-            _ if CLOSED.iter().any(|list| list.contains(&lower)) => Class::Boundary,
-            _ if lexicon::subject_case(lower).is_some() => Class::Pronoun,
-            _ if NUMBERS.contains(&lower) => Class::Number,
-            _ if lower == "%" || lexicon::MONEY.contains(&lower) => Class::Noun,
-            _ if !lower.contains(char::is_alphanumeric) => Class::Boundary,
-            _ => match self.frame(word).map(Frame::kind) {
-                Some(PredicateKind::Noun) => Class::Noun,
-                None if !lexicon::is_adjective(lower) => Class::Noun,
-                _ => Class::Adjective,
-            },
-        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Example, Key, Name, Summary, SummaryOptions, clipped};
+use super::{Entry, Example, Key, Name, Summary, SummaryOptions, cells, clipped};
 use crate::read::ReadOptions;
 use crate::read::table::header::columns_called;
 use crate::read::table::read_table;
@@ -126,9 +126,9 @@ impl Counter {
     }
 
     /// Counts a row of the current table.
-    pub fn add(&mut self, cells: &[Cell]) -> Result<()> {
+    pub fn add(&mut self, row: &[Cell]) -> Result<()> {
         let cell =
-            |position: Option<usize>| position.and_then(|at| cells.get(at)).unwrap_or(&Cell::Null);
+            |position: Option<usize>| position.and_then(|at| row.get(at)).unwrap_or(&Cell::Null);
         let [
             verb,
             agent,
@@ -141,27 +141,18 @@ impl Counter {
             text,
         ] = self.positions.map(cell);
         if verb.is_empty() {
-            self.summary.unreadable += u64::from(!cells.iter().all(Cell::is_empty));
+            self.summary.unreadable += u64::from(!row.iter().all(Cell::is_empty));
             return Ok(());
         }
-        let negated =
-            parsed(negated, "negated", "true or false", |it| it.boolean())?.unwrap_or(false);
-        let status: Option<Status> = parsed(status, "status", "a status such as asserted", |it| {
-            it.text().parse().ok()
-        })?;
-        let decimal = |cell: &Cell| {
-            cell.number()
-                .or_else(|| cell.text().trim().replace(',', ".").parse().ok())
-        };
-        let confidence = parsed(confidence, "confidence", "a number", decimal)?.unwrap_or(1.0);
-        let (status, options) = (status.unwrap_or_default(), &self.summary.options);
+        let (negated, status) = (cells::negated(negated)?, cells::status(status)?);
+        let (confidence, options) = (cells::confidence(confidence)?, &self.summary.options);
         if confidence < options.min_confidence
             || !(options.status.is_empty() || options.status.contains(&status))
         {
             self.summary.left_out += 1;
             return Ok(());
         }
-        let group = self.name(group_of(cell(self.by).text().trim()));
+        let group = self.name(cells::group(cell(self.by).text().trim()));
         *self.groups.entry(group).or_default() += 1;
         let is_about = |about: &String| {
             [agent, patient, recipient]
@@ -244,44 +235,5 @@ impl Counter {
     pub fn finish(mut self) -> Summary {
         self.summary.groups = self.groups.into_iter().collect();
         self.summary
-    }
-}
-
-/// The value of a cell that is not empty.
-fn parsed<T>(
-    cell: &Cell,
-    column: &str,
-    expected: &str,
-    parse: impl Fn(&Cell) -> Option<T>,
-) -> Result<Option<T>> {
-    let refusal = || {
-        Error::Input(format!(
-            "{column} is {:?}, but must be {expected}",
-            clipped(&cell.text(), 40)
-        ))
-    };
-    (!cell.is_empty())
-        .then(|| parse(cell).ok_or_else(refusal))
-        .transpose()
-}
-
-/// The year of a date such as `2019-03-01T09:00` or `1/3/2019`, and else the value itself.
-fn group_of(value: &str) -> &str {
-    let is_digits = |part: &str, lengths: &[usize]| {
-        lengths.contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit())
-    };
-    let date = value.split(['T', ' ']).next().unwrap_or_default();
-    let mut parts = date.split(['-', '/', '.']);
-    match [parts.next(), parts.next(), parts.next(), parts.next()] {
-        [Some(year), Some(a), Some(b), None] | [Some(a), Some(b), Some(year), None]
-            if is_digits(year, &[4]) && is_digits(a, &[1, 2]) && is_digits(b, &[1, 2]) =>
-        {
-            year
-        }
-        // A data frame makes floats of a column of years that has a gap.
-        _ => value
-            .strip_suffix(".0")
-            .filter(|year| is_digits(year, &[4]))
-            .unwrap_or(value),
     }
 }

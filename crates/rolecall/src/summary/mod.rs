@@ -3,6 +3,7 @@
 //! `counter` reads rows into [`Entry`]s. `edges` writes those as they are, and `ranking` and
 //! `comparison` sum them up for `pretty` and `html`.
 
+mod cells;
 mod comparison;
 mod counter;
 mod edges;

@@ -22,7 +22,7 @@ const WIDTH: f64 = 440.0;
 const ROW: f64 = 26.0;
 const NODE_X: f64 = 112.0;
 const VERB_HALF_WIDTH: f64 = 52.0;
-const LABEL_CHARS: usize = 18;
+const LABEL_CHARS: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Line {
@@ -156,7 +156,7 @@ pub(super) fn write(summary: &Summary, html: &mut String) {
             "<rect x=\"{x}\" y=\"{top}\" width=\"{width}\" height=\"20\" rx=\"10\"/>"
         );
         let (verb, count) = (format!("{not}{}", summary.name(verb)), grouped(line.count));
-        let shown = clipped(&verb, LABEL_CHARS.saturating_sub(count.len() + 2).max(4));
+        let shown = clipped(&verb, LABEL_CHARS.saturating_sub(count.len()).max(4));
         put!(
             html,
             "<text x=\"{middle}\" y=\"{y}\" text-anchor=\"middle\"><title>{}</title>{} <tspan>{count}</tspan></text></g>",

@@ -1,0 +1,113 @@
+//! What a clause without its own auxiliaries or subject takes from its neighbour.
+
+use super::event::Event;
+use super::lexicon::COORDINATORS;
+use super::naming::Naming;
+use super::nesting::{Link, Nesting};
+use super::participants::Filler;
+use super::words::{Words, is_verbal};
+use crate::senses::functions::{self, AGENT, PATIENT};
+use crate::{Argument, PredicateKind};
+
+/// How many frames back the first of two coordinated verbs is looked for.
+const REACH: usize = 24;
+
+/// An event for each frame.
+pub(super) fn events<'a>(
+    words: &Words<'a>,
+    nesting: &Nesting<'a>,
+    naming: &Naming,
+) -> Vec<Event<'a>> {
+    let frames = words.sentence.frames();
+    let mut events: Vec<Event> = Vec::with_capacity(frames.len());
+    for (index, frame) in frames.iter().enumerate() {
+        let sense = &frames[nesting.light_nouns[index].unwrap_or(index)];
+        let mut event = Event::new(words, frame, sense, nesting.links[index], naming);
+        let mut earlier = events.iter().rev().take(REACH);
+        if let Some(first) = earlier.find(|first| event.is_coordinated_with(words, first)) {
+            event.share_auxiliaries(words, first);
+            let is_alike = event.group.form() == first.group.form() && !event.is_imperative;
+            if is_alike && event.lacks_agent() && first.has_agent_as_subject() {
+                event.agents = first.agents.clone();
+            }
+        }
+        events.push(event);
+    }
+    for &index in &nesting.outside_in {
+        if let Some(link) = nesting.links[index]
+            && events[index].is_controlled(link, &events[link.governor])
+        {
+            events[index].agents = events[link.governor].agents.clone();
+        }
+    }
+    events
+}
+
+impl Event<'_> {
+    fn is_coordinated_with(&self, words: &Words, first: &Self) -> bool {
+        let lead = words.before(self.group.start);
+        let place = |event: &Self| event.link.map(|link| link.argument.tokens());
+        let shares = |subject: &Argument| {
+            first
+                .subject()
+                .is_some_and(|it| it.head() == subject.head())
+        };
+        (lead == "," || COORDINATORS.contains(&lead))
+            && is_verbal(self.frame)
+            && first.frame.kind() == self.frame.kind()
+            && place(first) == place(self)
+            && self.subject().is_none_or(shares)
+    }
+
+    /// *Will not cut* and *to cut* reach over *or raise*.
+    fn share_auxiliaries(&mut self, words: &Words, first: &Self) {
+        let lead = words.before(self.group.start);
+        let (own, shared) = (&mut self.group, first.group);
+        own.negated |=
+            lead == "nor" || (lead == "or" && shared.negated && own.start == self.frame.token());
+        if own.is_bare
+            && !own.has_to
+            && (shared.is_bare || shared.has_to || shared.modality.is_some())
+        {
+            own.modality = own.modality.or(shared.modality);
+            own.has_to = shared.has_to;
+            self.is_imperative &= first.is_imperative;
+        }
+        if own.form() == shared.form() {
+            own.start = shared.start;
+        }
+    }
+
+    /// Whether the verb has an object, but the model found it no subject.
+    fn lacks_agent(&self) -> bool {
+        let has_object =
+            Filler::of(self.sense, PATIENT).is_some_and(|it| it.first.head() > self.frame.token());
+        self.frame.kind() == PredicateKind::Verb
+            && has_object
+            && self.agents.is_empty()
+            && self.subject().is_none()
+            && self.attribute.is_none()
+            && self.frame.lemma() != "be"
+    }
+
+    fn has_agent_as_subject(&self) -> bool {
+        let is_agent =
+            |it: &Argument| functions::function(self.sense.roleset(), it.role()) == Some(AGENT);
+        is_verbal(self.frame) && self.subject().map_or(!self.agents.is_empty(), is_agent)
+    }
+
+    /// Whether its agent is its governor's, as in *tried to cut taxes* and *won by cutting taxes*.
+    fn is_controlled(&self, link: Link, governor: &Self) -> bool {
+        let is_adverbial = matches!(
+            link.argument.role(),
+            "ARGM-ADV" | "ARGM-MNR" | "ARGM-PRP" | "ARGM-TMP"
+        );
+        let is_next = self.group.has_to && self.group.start == governor.frame.token() + 1;
+        let is_tenseless = self.group.has_to || self.group.is_gerund;
+        link.is_clause
+            && is_tenseless
+            && (is_adverbial || is_next)
+            && self.lacks_agent()
+            && governor.has_agent_as_subject()
+    }
+}
