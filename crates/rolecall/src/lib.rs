@@ -4,14 +4,13 @@
 //! them), gives each its PropBank sense, and marks its arguments with their roles. The default
 //! model is built in, so nothing is downloaded.
 //!
-//! ```no_run
+//! ```
 //! let labeler = rolecall::Labeler::embedded()?;
 //! let document = labeler.label("Ada gave Bob a book.")?;
-//! for frame in document.frames() {
-//!     for argument in frame.arguments() {
-//!         println!("{} {} {}", frame.roleset(), argument.role(), argument.text());
-//!     }
-//! }
+//! let frame = document.frames().next().unwrap();
+//! assert_eq!(frame.roleset(), "give.01");
+//! let roles: Vec<_> = frame.arguments().iter().map(|it| (it.role(), it.text())).collect();
+//! assert_eq!(roles, [("ARG0", "Ada"), ("ARG2", "Bob"), ("ARG1", "a book")]);
 //! # Ok::<(), rolecall::Error>(())
 //! ```
 //!
@@ -22,23 +21,43 @@
 //! points (`chars`, as in the JSON record) and in bytes (`bytes`, for slicing a `&str`). The text
 //! is never altered, whatever is normalised for the model.
 //!
+//! # Statements
+//!
+//! [`Document::statements`] turns frames into rows to count: who did what to whom, whether it is
+//! negated, and who says so. [`StatementOptions`] add nouns, a speaker and aliases.
+//!
+//! ```
+//! use rolecall::{Labeler, Status};
+//!
+//! let text = "The minister said that Congress refused to raise taxes.";
+//! let statements = Labeler::embedded()?.label(text)?.statements();
+//! let raise = statements.iter().find(|it| it.verb == "raise").unwrap();
+//! assert_eq!(raise.agent_key.as_deref(), Some("congress"));
+//! assert_eq!(raise.patient_key.as_deref(), Some("taxes"));
+//! assert_eq!((raise.negated, raise.status), (true, Status::Reported));
+//! assert_eq!(raise.reported_by.as_deref(), Some("minister"));
+//! # Ok::<(), rolecall::Error>(())
+//! ```
+//!
 //! # Many texts
 //!
 //! [`Labeler::label_batch`] and [`Labeler::stream`] pack sentences into batches and use every
 //! core. They return one [`Record`] for each input, in order. An input that cannot be used yields
 //! a record with a [`Problem`], and the rest go on. Records implement `serde::Serialize`.
 //!
-//! ```no_run
-//! use rolecall::{Labeler, Options};
+//! ```
+//! use rolecall::{Input, Labeler, Options};
 //!
 //! let labeler = Labeler::builder().threads(2).build()?;
-//! let texts = ["Prices rose.", "Nobody was surprised."];
-//! for record in labeler.stream(texts, &Options::default()) {
-//!     match record?.document() {
-//!         Ok(document) => println!("{} frames", document.frames().count()),
-//!         Err(problem) => eprintln!("{problem}"),
-//!     }
+//! let lines = [r#"{"text": "Prices rose."}"#, "oops"];
+//! let mut outcomes = Vec::new();
+//! for record in labeler.stream(lines.map(Input::from_json), &Options::default()) {
+//!     outcomes.push(match record?.document() {
+//!         Ok(document) => Ok(document.frames().count()),
+//!         Err(problem) => Err(problem.code()),
+//!     });
 //! }
+//! assert_eq!(outcomes, [Ok(1), Err("invalid_json")]);
 //! # Ok::<(), rolecall::Error>(())
 //! ```
 //!
@@ -47,7 +66,7 @@
 //! An [`Input`] may be prose, one sentence, or tokens, with or without the predicates to label.
 //! [`Options`] choose the kinds of predicates, a least confidence and more, call by call.
 //!
-//! ```no_run
+//! ```
 //! use rolecall::{Input, Labeler, Options};
 //!
 //! let input = Input::tokens(["Al", "co-wrote", "it"]).with_predicates([1]);
