@@ -13,6 +13,7 @@ TEXT = "Ada gave Bob a book."
 record = rolecall.load()(TEXT)
 (frame,) = record.frames
 assert (frame.predicate.roleset, frame.arguments[0].text) == ("give.01", "Ada"), frame
+assert [statement.agent for statement in record.statements] == ["Ada"], record.statements
 
 command = pathlib.Path(sysconfig.get_path("scripts"), "rolecall")
 assert b'"roleset":"give.01"' in subprocess.check_output([command, "label", "--text", TEXT])

@@ -12,7 +12,9 @@ from ._errors import DownloadError, Error, InputError, ModelError, OptionsError
 from ._labeler import Labeler, load
 from ._native import __version__
 from ._record import Argument, Frame, Particle, Predicate, Problem, Record, Sentence, Token
-from ._table import to_dataframe
+from ._statement import Statement
+from ._summary import Summary, summary
+from ._table import statements, to_dataframe
 
 __all__ = [
     "Argument",
@@ -28,11 +30,15 @@ __all__ = [
     "Problem",
     "Record",
     "Sentence",
+    "Statement",
+    "Summary",
     "Token",
     "__version__",
     "allennlp",
     "load",
     "spark",
+    "statements",
+    "summary",
     "to_dataframe",
 ]
 

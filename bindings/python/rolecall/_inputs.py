@@ -6,6 +6,7 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 CONTENT_KEYS = ("text", "sentence", "tokens", "predicates")
 
@@ -27,6 +28,21 @@ def encode(item: object) -> bytes | str:
         return _ENCODER.encode(value).encode("utf-8", "backslashreplace")
     except (TypeError, ValueError, RecursionError) as error:
         return f"the item cannot be written as JSON: {error!a}"
+
+
+def to_json(value: object) -> str:
+    """ASCII, in which what JSON has no type for is written as an id or `meta` would be."""
+    return json.dumps(value, default=_passed_on)
+
+
+def record_json(record: Mapping[str, object]) -> str:
+    """Less the missing values that a table leaves in a record or its `meta`: JSON has no NaN."""
+    meta = record.get("meta")
+    return to_json(present({**record, "meta": present(meta) if isinstance(meta, Mapping) else None}))
+
+
+def present(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if not is_missing(value)}
 
 
 def _as_object(item: object) -> object:

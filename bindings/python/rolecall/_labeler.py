@@ -6,11 +6,14 @@ import json
 import operator
 import os
 import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from . import _native
+from ._abbreviations import Abbreviations, listed
 from ._errors import InputError, ModelError
+from ._given import typed_values
 from ._inputs import unwrapped
 from ._items import read_items
 from ._record import Record, parse_record
@@ -34,6 +37,7 @@ def load(
     threads: int | None = None,
     frames: Path | None = None,
     cache: bool = True,
+    abbreviations: Abbreviations | None = None,
 ) -> Labeler:
     """Loads a model.
 
@@ -44,6 +48,7 @@ def load(
         threads: by default, one for each core that the process may use.
         frames: a folder of PropBank frame files, which adds descriptions to the results.
         cache: whether to remember a few thousand recent sentences. It never changes a result.
+        abbreviations: your own, for every call: a list, or a file that has one on each line.
     """
     labeler = Labeler(
         {
@@ -52,6 +57,7 @@ def load(
             "threads": None if threads is None else operator.index(threads),
             "frames": None if frames is None else os.path.abspath(frames),
             "cache": bool(cache),
+            "abbreviations": listed(abbreviations),
         }
     )
     for message in labeler._native.warnings:
@@ -69,6 +75,7 @@ class Labeler:
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self._native = _native.Labeler(json.dumps(settings))
         self._settings = dict(settings)
+        self._abbreviations: list[str] = settings.get("abbreviations", [])
         if os.path.isfile(settings["model"] or ""):
             self._settings["model"] = os.path.abspath(settings["model"])
 
@@ -83,6 +90,7 @@ class Labeler:
         split: bool | None = None,
         max_words: int | None = None,
         explain: bool | None = None,
+        abbreviations: Abbreviations | None = None,
     ) -> Record:
         """Labels a text, or the tokens of one sentence. Raises `InputError` if it cannot.
 
@@ -95,7 +103,7 @@ class Labeler:
                 "for many texts, or missing ones, use labeler.pipe(items)"
             )
         kinds, given = (predicates, None) if isinstance(predicates, str) else (None, predicates)
-        job = _job(kinds, decode, min_confidence, split, max_words, explain)
+        job = self._job(kinds, decode, min_confidence, split, max_words, explain, abbreviations)
         item = {"text": text, "tokens": tokens, "predicates": given}
         record = parse_record(label_now(self._native, [item], job)[0])
         if record.error is not None and record.code is not None:
@@ -112,6 +120,7 @@ class Labeler:
         split: bool | None = None,
         max_words: int | None = None,
         explain: bool | None = None,
+        abbreviations: Abbreviations | None = None,
     ) -> Iterator[Record]:
         """Yields a record for each item, in order, reading only a few batches ahead.
 
@@ -129,6 +138,7 @@ class Labeler:
             split: whether a text is split into sentences, as by default, or taken as one.
             max_words: a longer sentence is labelled in pieces. The default is 256.
             explain: whether each frame has an `explanation`; only the constituent engine can.
+            abbreviations: as in `rolecall.load`, and in addition to those given there.
         """
         # These can be iterated, but give characters, keys or the names of columns.
         if hasattr(type(items), "columns"):
@@ -141,8 +151,37 @@ class Labeler:
                 f"expected many items, such as a list or a column, not {type(items).__name__}; "
                 "for one text, use labeler(text)"
             )
-        job = _job(predicates, decode, min_confidence, split, max_words, explain)
-        return (parse_record(line) for line in stream(self._native, read_items(iter(items)), job))
+        job = self._job(
+            predicates, decode, min_confidence, split, max_words, explain, abbreviations
+        )
+        return self._records(iter(items), job)
+
+    def _records(self, items: Iterator[object], job: _native.Job) -> Iterator[Record]:
+        waiting: deque[dict[str, object]] = deque()
+
+        def noted() -> Iterator[object]:
+            for item in read_items(items):
+                waiting.append(typed_values(item))
+                yield item
+
+        for line in stream(self._native, noted(), job):
+            record = parse_record(line)
+            record._remember(waiting.popleft())
+            yield record
+
+    def _job(
+        self,
+        predicates: Predicates | None,
+        decode: Decode | None,
+        min_confidence: float | None,
+        split: bool | None,
+        max_words: int | None,
+        explain: bool | None,
+        abbreviations: Abbreviations | None,
+    ) -> _native.Job:
+        options = {"predicates": predicates, "decode": decode, "min_confidence": min_confidence}
+        options |= {"split": split, "max_words": max_words, "explain": explain}
+        return make_job({**options, "abbreviations": self._abbreviations + listed(abbreviations)})
 
     @property
     def threads(self) -> int:
@@ -167,15 +206,3 @@ class Labeler:
         # A built-in model may improve with a release, but a file is expected to stay as it was.
         if os.path.isabs(model or "") and self.checksum != state["checksum"]:
             raise ModelError(f"{model} has changed since the labeler was pickled; load it again")
-
-
-def _job(
-    predicates: Predicates | None,
-    decode: Decode | None,
-    min_confidence: float | None,
-    split: bool | None,
-    max_words: int | None,
-    explain: bool | None,
-) -> _native.Job:
-    options = {"predicates": predicates, "decode": decode, "min_confidence": min_confidence}
-    return make_job({**options, "split": split, "max_words": max_words, "explain": explain})

@@ -7,11 +7,14 @@ indices count from 0 within the sentence. Ends are exclusive.
 from __future__ import annotations
 
 import copy
+import functools
 import json
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from . import _native
+from ._given import Given
+from ._statement import Statement, statements_of
 
 Kind = Literal["verb", "auxiliary", "noun", "adjective"]
 
@@ -24,16 +27,20 @@ class _Node:
 
     def _present(self) -> list[tuple[str, Any]]:
         """The fields, less the optional ones that are empty."""
-        values = ((item, getattr(self, item.name)) for item in fields(self))
         return [
-            (item.name, value)
-            for item, value in values
-            if value is not None and (value or not item.metadata.get("optional"))
+            (name, value)
+            for name, optional in _fields(type(self))
+            if (value := getattr(self, name)) is not None and (value or not optional)
         ]
 
     def __repr__(self) -> str:
         present = ", ".join(f"{name}={value!r}" for name, value in self._present())
         return f"{type(self).__name__}({present})"
+
+
+@functools.cache
+def _fields(kind: type) -> list[tuple[str, bool]]:
+    return [(item.name, "optional" in item.metadata) for item in fields(kind)]
 
 
 def _plain(value: object) -> object:
@@ -81,7 +88,10 @@ class Predicate(_Node):
 
 @dataclass(slots=True, repr=False)
 class Argument(_Node):
-    """A phrase that plays a role. `tokens` holds its first token and the one after its last."""
+    """A phrase that plays a role. `tokens` holds its first token and the one after its last.
+
+    `function` is a numbered role in plain words, such as `agent` or `recipient`.
+    """
 
     role: str
     text: str
@@ -91,6 +101,11 @@ class Argument(_Node):
     head: int
     confidence: float
     description: str | None = None
+    function: str | None = None
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        # A pickle from version 0.1 has no function.
+        Argument.__init__(self, **state[1])
 
 
 @dataclass(slots=True, repr=False)
@@ -118,8 +133,15 @@ class Problem(_Node):
     message: str
 
 
+class _WithInput(_Node):
+    """Keeps the input's dates and the like for tables, where no field, and so no JSON, has them."""
+
+    __slots__ = ("_typed",)
+    _typed: dict[str, tuple[object, object]]
+
+
 @dataclass(slots=True, repr=False)
-class Record(_Node):
+class Record(_WithInput):
     """The result for one input. If that could not be read, `error` and `code` say why."""
 
     id: Any
@@ -134,6 +156,26 @@ class Record(_Node):
     def frames(self) -> list[Frame]:
         """The frames of all sentences, in order."""
         return [frame for sentence in self.sentences for frame in sentence.frames]
+
+    @property
+    def statements(self) -> list[Statement]:
+        """Who did what to whom. `rolecall.statements` gives the same as a table, with options."""
+        return statements_of(self.to_dict(), self._given())
+
+    def _remember(self, typed: dict[str, object]) -> None:
+        if typed:
+            plain = {**self.meta, "id": self.id}
+            self._typed = {name: (plain.get(name), value) for name, value in typed.items()}
+
+    def _given(self) -> Given:
+        """The id and `meta`, with the types that they were given with unless they were changed."""
+        remembered = getattr(self, "_typed", {})
+
+        def typed(name: str, value: object) -> object:
+            plain, given = remembered.get(name, (None, None))
+            return given if value is not None and value == plain else value
+
+        return Given(typed("id", self.id), {name: typed(name, v) for name, v in self.meta.items()})
 
     def _present(self) -> list[tuple[str, Any]]:
         absent = () if self.error is None else ("text", "sentences")

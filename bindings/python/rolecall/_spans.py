@@ -11,7 +11,7 @@ from ._record import Kind
 from ._stored import Json
 
 _PREDICATE = ("roleset", "lemma", "kind", "confidence", "description")
-_ARGUMENT = ("role", "confidence", "description")
+_ARGUMENT = ("role", "function", "confidence", "description")
 
 
 class Predicate(Span):
@@ -29,6 +29,7 @@ class Argument(Span):
     """A span whose label is its role."""
 
     role: str
+    function: str | None
     head: Token
     confidence: float
     description: str | None

@@ -47,7 +47,9 @@ def stored_record(doc: Doc) -> Json | None:
         for sentence in record["sentences"]:
             free = sentences[-1]["end"] if sentences else 0
             sentences += _within(sentence, start, range(free, len(text) + 1))
-    return {"id": None, "text": text, "sentences": sentences}
+    # fastcoref's component sets this extension.
+    clusters = doc._.coref_clusters if doc.has_extension("coref_clusters") else None
+    return {"text": text, "sentences": sentences, "meta": {"clusters": clusters}}
 
 
 def extension_value(doc: Doc, name: str) -> Any:

@@ -1,44 +1,38 @@
-"""Labels a column of a Spark DataFrame."""
+"""Labels a column of a Spark DataFrame, and turns it into statements."""
 
 from __future__ import annotations
 
-import functools
+import dataclasses
 import os
+import types
 import typing
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ._inputs import Unreadable
-from ._labeler import Decode, Engine, Labeler, Path, Predicates, load
-from ._stream import make_job, stream
+from . import _native
+from ._abbreviations import Abbreviations, listed
+from ._errors import OptionsError
+from ._executor import (
+    iterator_udf,
+    loaded_labeler,
+    records_of_batches,
+    statements_of_batches,
+    task_cores,
+)
+from ._labeler import Decode, Engine, Path, Predicates
+from ._record import Frame, Record
+from ._statement import Aliases, carried_to_statements, statement_options
+from ._stream import make_job
 
 if TYPE_CHECKING:
     import pandas
     from pyspark.sql import Column, DataFrame
 
-__all__ = ["label"]
+__all__ = ["label", "statements"]
 
-# Results are some twenty times the size of their texts, and Spark sends 10,000 texts at a time.
-_CHARACTERS_PER_BATCH = 4_000_000
-
-_OFFSETS = "start: int, end: int"
-_PARTICLE = f"struct<text: string, token: int, {_OFFSETS}>"
-_PREDICATE = (
-    f"struct<text: string, token: int, {_OFFSETS}, lemma: string, roleset: string, kind: string, "
-    f"confidence: double, particles: array<{_PARTICLE}>, description: string>"
-)
-_ARGUMENT = (
-    f"struct<role: string, text: string, tokens: array<int>, {_OFFSETS}, head: int, "
-    "confidence: double, description: string>"
-)
-_SENTENCE = (
-    f"struct<{_OFFSETS}, tokens: array<struct<text: string, {_OFFSETS}>>, "
-    f"frames: array<struct<predicate: {_PREDICATE}, arguments: array<{_ARGUMENT}>>>>"
-)
-_RECORD = (
-    f"struct<sentences: array<{_SENTENCE}>, warnings: array<struct<code: string, message: string>>,"
-    " error: string, code: string>"
-)
+# A row has its own id, text and other columns, and `label` has no option to explain.
+_LEFT_OUT = {Record: ("id", "text", "meta"), Frame: ("explanation",)}
+_TYPES = {"boolean": "boolean", "float": "double", "integer": "bigint", "text": "string"}
 
 
 def label(
@@ -55,88 +49,129 @@ def label(
     split: bool | None = None,
     max_words: int | None = None,
     tokens: bool | None = None,
+    abbreviations: Abbreviations | None = None,
 ) -> DataFrame:
     """Adds the column `output`: a struct of a record's `sentences`, `warnings`, `error` and `code`.
 
     A null or unreadable text gets an `error`, and the job goes on. `tokens=False` leaves out the
     lists of tokens. The other options are those of `rolecall.load` and `Labeler.pipe`; `model` and
-    `frames` are paths on the executors, or the names of what was sent with `--files`.
+    `frames` are paths on the executors, or the names of what was sent with `--files`, while
+    a file of `abbreviations` is read on the driver.
     """
     from pyspark.sql import functions
 
-    texts = functions.col(column) if isinstance(column, str) else column
+    texts = _column(column)
     kind = df.select(texts).schema[0].dataType.simpleString()
     if kind not in ("string", "void") and not kind.startswith("string "):
         raise TypeError(f"expected a column of strings, not {kind}")
-    options = {"predicates": predicates, "decode": decode, "min_confidence": min_confidence}
+    options: dict[str, object] = {
+        "predicates": predicates,
+        "decode": decode,
+        "min_confidence": min_confidence,
+    }
     options |= {"split": split, "max_words": max_words, "tokens": tokens}
+    options |= {"abbreviations": listed(abbreviations)}
     # Wrong options should fail here and now, not in every task.
     make_job(options)
     paths = [None if path is None else os.fspath(path) for path in (model, frames)]
 
     def label_batches(batches: Iterable[pandas.Series[Any]]) -> Iterator[pandas.Series[Any]]:
-        return _label_batches(batches, _labeler(*paths, engine, _task_cores()), options)
+        return records_of_batches(batches, loaded_labeler(*paths, engine, task_cores()), options)
 
-    udf = _iterator_udf(label_batches)
+    udf = iterator_udf(label_batches)
     # As bytes, since one string that is not UTF-8 would otherwise fail its whole task in Arrow.
-    return df.withColumn(output, functions.from_json(udf(texts.cast("binary")), _RECORD))
+    return df.withColumn(output, functions.from_json(udf(texts.cast("binary")), _sql_type(Record)))
 
 
-def _iterator_udf(function: Any) -> Any:
-    import pandas
-    from pyspark.sql.pandas.functions import pandas_udf
+def statements(
+    df: DataFrame,
+    column: str | Column = "text",
+    *,
+    roles: str = "roles",
+    id_field: str | None = None,
+    nouns: bool = False,
+    speaker_field: str | None = None,
+    aliases: Aliases | None = None,
+    **options: Any,
+) -> DataFrame:
+    """A row for each statement and each error, with the other columns of `df` as they are.
 
-    # Spark reads the kind of a function from these, and pandas is not imported at the top.
-    batches = typing.Iterator[pandas.Series]
-    function.__annotations__ = {"batches": batches, "return": batches}
-    # PySpark's stubs know only the older form, which names the kind.
-    udf = pandas_udf(function, "string")  # type: ignore[call-overload]
-    # Otherwise Spark may label each text twice: once for a filter, and again for the result.
-    return udf.asNondeterministic()
+    If `df` has the column `roles` from `label`, nothing is labelled again; otherwise `options` go
+    to `label`. `id` is the column `id_field`, or else `id`, or else a distinct number. The rest is
+    as in `rolecall.statements`; a file of `aliases` is read on the driver.
+    """
+    from pyspark.sql import functions
 
+    if id_field is None and _has(df, "id"):
+        id_field = "id"
+    ids = functions.monotonically_increasing_id() if id_field is None else _named(df, id_field)
+    meta = [_named(df, "clusters").alias("clusters")] if _has(df, "clusters") else []
+    if speaker_field is not None:
+        meta.append(_named(df, speaker_field).cast("string").alias("speaker"))
+    rules = statement_options(nouns, speaker_field and "speaker", aliases)
+    # Wrong options should fail here and now, not in every task.
+    _native.Statements(rules)
 
-def _task_cores() -> int:
-    from pyspark import TaskContext
+    is_labelled = dict(df.dtypes).get(roles, "").startswith("struct<sentences:")
+    if is_labelled and options:
+        raise OptionsError(f"{roles!r} is labelled already; drop it to use {', '.join(options)}")
+    used = [column, id_field, roles if is_labelled else None]
+    gone = {name.lower() for name in used if isinstance(name, str)}
+    others = carried_to_statements(name for name in df.columns if name.lower() not in gone)
+    carried = [_named(df, name).alias(alias) for name, alias in others.items()]
+    if not is_labelled:
+        roles = "rolecall_roles"
+        df = label(df, column, output=roles, **options)
 
-    task = TaskContext.get()
-    return max(1, int(task.cpus())) if task else 1
-
-
-@functools.lru_cache(maxsize=4)
-def _labeler(model: str | None, frames: str | None, engine: Engine | None, threads: int) -> Labeler:
-    """Spark keeps a worker's process from one task to the next, and with it this cache."""
-    return load(_locate(model), engine=engine, threads=threads, frames=_locate(frames))
-
-
-def _locate(path: str | None) -> str | None:
-    from pyspark import SparkFiles
-
-    if path is None or os.path.exists(path):
-        return path
-    sent = SparkFiles.get(os.path.basename(path))
-    return sent if os.path.exists(sent) else path
-
-
-def _label_batches(
-    batches: Iterable[pandas.Series[Any]], labeler: Labeler, options: dict[str, Any]
-) -> Iterator[pandas.Series[Any]]:
-    import pandas
-
-    texts = (_decoded(value) for batch in batches for value in batch)
-    lines: list[str] = []
-    characters = 0
-    for line in stream(labeler._native, texts, make_job(options)):
-        lines.append(line)
-        characters += len(line)
-        if characters >= _CHARACTERS_PER_BATCH:
-            yield pandas.Series(lines, dtype=object)
-            lines, characters = [], 0
-    if lines:
-        yield pandas.Series(lines, dtype=object)
+    parts = [_named(df, roles)[name].alias(name) for name in ("sentences", "error")]
+    parts += [functions.struct(*meta).alias("meta")] if meta else []
+    records = functions.struct(_column(column).alias("text"), *parts)
+    # The ids are made before the rows are spread, since a record's rows share one.
+    df = df.withColumns({"rolecall_id": ids, "rolecall_rows": _statement_rows(records, rules)})
+    return df.select(df["rolecall_id"].alias("id"), functions.inline("rolecall_rows"), *carried)
 
 
-def _decoded(value: object) -> str | Unreadable | None:
-    try:
-        return value.decode() if isinstance(value, bytes | bytearray) else None
-    except UnicodeDecodeError as error:
-        return Unreadable(f"the text is not UTF-8: see its byte {error.start}")
+def _statement_rows(records: Column, rules: str) -> Column:
+    """An array of structs for each record."""
+    from pyspark.sql import functions
+
+    def statement_batches(batches: Iterable[pandas.Series[Any]]) -> Iterator[pandas.Series[Any]]:
+        return statements_of_batches(batches, _native.Statements(rules))
+
+    rows = iterator_udf(statement_batches)(functions.to_json(records).cast("binary"))
+    row = ",".join(f"{name}:{_TYPES[kind]}" for name, kind in _native.Statements.columns)
+    return functions.from_json(rows, f"array<struct<{row}>>")
+
+
+def _sql_type(hint: Any) -> str:
+    """Spark's name for the type of one of the record's classes or fields."""
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if origin is types.UnionType:
+        return _sql_type(arguments[0])
+    if origin is list:
+        return f"array<{_sql_type(arguments[0])}>"
+    if origin is typing.Literal:
+        return "string"
+    if hint in (int, float, str):
+        return {int: "int", float: "double", str: "string"}[hint]
+    hints = typing.get_type_hints(hint)
+    names = (field.name for field in dataclasses.fields(hint))
+    kept = (name for name in names if name not in _LEFT_OUT.get(hint, ()))
+    return "struct<" + ",".join(f"{name}:{_sql_type(hints[name])}" for name in kept) + ">"
+
+
+def _column(column: str | Column) -> Column:
+    from pyspark.sql import functions
+
+    return functions.col(column) if isinstance(column, str) else column
+
+
+def _has(df: DataFrame, name: str) -> bool:
+    return name.lower() in (column.lower() for column in df.columns)
+
+
+def _named(df: DataFrame, name: str) -> Column:
+    """The column of this very name, in which a period does not mean a field."""
+    if not _has(df, name):
+        raise OptionsError(f"there is no column {name!r}; the columns are {df.columns}")
+    return _column("`" + name.replace("`", "``") + "`")

@@ -90,11 +90,10 @@ impl Labeler {
     }
 }
 
-fn lines(records: &[Record], as_allennlp: bool) -> Vec<String> {
+fn lines(records: &[Record], as_allennlp: Option<Predicates>) -> Vec<String> {
     let line = |record| match as_allennlp {
-        // The options have chosen among the predicates that were found, and given ones all stay.
-        true => serde_json::to_string(&allennlp(record, Predicates::All)),
-        false => serde_json::to_string(record),
+        Some(listed) => serde_json::to_string(&allennlp(record, listed)),
+        None => serde_json::to_string(record),
     };
     let lines: Result<_, _> = records.iter().map(line).collect();
     lines.expect("a record's keys are strings")

@@ -4,9 +4,12 @@
 mod errors;
 mod labeler;
 mod settings;
+mod summary;
+mod tables;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use rolecall::internal;
@@ -28,6 +31,13 @@ fn sentence_starts(py: Python, text: &str) -> Vec<usize> {
     py.detach(|| internal::sentence_starts(text, &Default::default()))
 }
 
+/// Those of a file, as a JSON array.
+#[pyfunction]
+fn read_abbreviations(path: PathBuf) -> PyResult<String> {
+    let abbreviations = internal::read_abbreviations(&path).map_err(errors::exception)?;
+    Ok(serde_json::json!(abbreviations).to_string())
+}
+
 /// A JSON record as HTML for a notebook.
 #[pyfunction]
 fn html(record: &str) -> Option<String> {
@@ -43,13 +53,20 @@ fn srl_string(words: Vec<String>, tags: Vec<String>) -> String {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    let [usual, descriptions, _] = internal::column_names();
-    module.add("COLUMNS", usual)?;
+    let [_, descriptions, optional] = internal::column_names();
     module.add("DESCRIPTION_COLUMNS", descriptions)?;
+    module.add("OPTIONAL_COLUMNS", optional)?;
+    module.add("SUMMARY_COLUMNS", internal::SUMMARY_COLUMNS)?;
     module.add_class::<labeler::Batch>()?;
     module.add_class::<labeler::Labeler>()?;
     module.add_class::<settings::Job>()?;
+    module.add_class::<summary::Summary>()?;
+    module.add_class::<tables::Arguments>()?;
+    module.add_class::<tables::Statements>()?;
+    module.add_function(wrap_pyfunction!(tables::carried_names, module)?)?;
+    module.add_function(wrap_pyfunction!(tables::read_aliases, module)?)?;
     module.add_function(wrap_pyfunction!(html, module)?)?;
+    module.add_function(wrap_pyfunction!(read_abbreviations, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     module.add_function(wrap_pyfunction!(sentence_starts, module)?)?;
     module.add_function(wrap_pyfunction!(srl_string, module)?)

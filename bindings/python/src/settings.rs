@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use rolecall::internal::Stop;
-use rolecall::{EngineKind, LabelerBuilder, Options};
+use rolecall::{EngineKind, LabelerBuilder, Options, Predicates};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -43,8 +43,8 @@ pub fn builder(settings: &str) -> PyResult<LabelerBuilder> {
 #[pyclass(frozen, module = "rolecall._native")]
 pub struct Job {
     pub options: Options,
-    /// Whether to answer in AllenNLP's shape instead of with records.
-    pub allennlp: bool,
+    /// The kinds of predicates to list, if the answer is in AllenNLP's shape instead of records.
+    pub allennlp: Option<Predicates>,
     pub stop: Stop,
 }
 
@@ -54,6 +54,8 @@ impl Job {
     fn new(options: &str, allennlp: bool) -> PyResult<Self> {
         let mut options: Options = parse(options)?;
         options.validate().map_err(exception)?;
+        // A light verb takes its arguments from a noun, which is labelled but not listed.
+        let allennlp = allennlp.then(|| std::mem::replace(&mut options.predicates, Predicates::All));
         let stop = Stop::attach(&mut options);
         Ok(Self {
             options,
@@ -70,7 +72,7 @@ impl Drop for Job {
 }
 
 /// Reads an object whose keys are all optional. It tries them one by one to name a wrong one.
-fn parse<T: DeserializeOwned>(json: &str) -> PyResult<T> {
+pub fn parse<T: DeserializeOwned>(json: &str) -> PyResult<T> {
     let wrong = |name: &str, error| OptionsError::new_err(format!("{name}: {error}"));
     let object: Map<String, Value> = serde_json::from_str(json)
         .map_err(|_| OptionsError::new_err("options must be finite numbers or valid Unicode"))?;

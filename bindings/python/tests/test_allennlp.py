@@ -97,6 +97,26 @@ def test_instances_are_answered_one_by_one(predictor, nlp):
     assert predictor.predict_batch_instance([]) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "description"),
+    [
+        ("Ana took a walk.", "[ARG0: Ana] [V: took] [ARG1: a walk] ."),
+        ("The board made a decision.", "[ARG0: The board] [V: made] [ARG1: a decision] ."),
+    ],
+)
+def test_a_light_verb_has_its_nouns_arguments(predictor, nlp, text, description):
+    doc = nlp(text)
+    doc[-4].pos_ = "VERB"
+    results = [
+        predictor.predict(text),
+        predictor.predict_tokenized([token.text for token in doc]),
+        predictor.predict_instances(predictor.tokens_to_instances(doc)),
+        *predictor.predict_batch_json([{"sentence": text}]),
+    ]
+    for result in results:
+        assert [verb["description"] for verb in result["verbs"]] == [description]
+
+
 def test_the_loop_of_allennlp_predict(predictor):
     with predictor.capture_model_internals() as internals:
         result = predictor.predict_json(predictor.load_line(json.dumps({"sentence": SOLD})))

@@ -40,6 +40,7 @@ def test_frames_are_spans_of_the_document(nlp):
     assert isinstance(predicate, Span) and isinstance(giver, Span) and giver.doc is doc
     assert (predicate.text, predicate.roleset, predicate.kind) == ("gave", "give.01", "verb")
     assert (giver.text, giver.label_, giver.role, giver.head) == ("Ada", "ARG0", "ARG0", giver[0])
+    assert [span.function for span in frame.arguments] == ["agent", "recipient", "patient"]
     assert gift.text == "a book" and 0 < gift.confidence <= 1
     assert not doc.has_annotation("SENT_START")
 
@@ -87,6 +88,8 @@ def test_a_slice_keeps_the_frames_that_lie_in_it(nlp):
     assert roles(sliced(6, 9)) == []
     (frame,) = sliced(10, None)._.frames
     assert ([word.i for word in frame.predicate.particles], frame.arguments[1].head.i) == ([3], 2)
+    (row,) = sliced(5, 10)._.statements
+    assert (row.agent, row.patient, row.start, row.text) == (None, "a book", 0, "gave Bob a book.")
     assert doc[4:].as_doc()._.frames is None
     assert roles(nlp(sliced(4, 10))) == [gave]
 
@@ -101,13 +104,14 @@ def test_joined_documents_keep_their_frames(nlp):
 
 def test_results_go_to_json_and_back(nlp):
     doc = nlp("Zoë 🚲 left. They called the match off.")
-    data = json.loads(json.dumps(doc.to_json(underscore=["frames"])))
+    data = json.loads(json.dumps(doc.to_json(underscore=["frames", "statements"])))
     frame = next(one for one in data["_"]["frames"] if one["predicate"]["text"] == "called")
     assert frame["predicate"]["particles"] == [doc.text.index("off")]
     spans = [(part["role"], doc.text[part["start"] : part["end"]]) for part in frame["arguments"]]
     assert spans == [("ARG0", "They"), ("ARG1", "the match")]
     copy = Doc(nlp.vocab).from_json(data)
-    assert roles(copy) == roles(doc)
+    assert roles(copy) == roles(doc) and copy._.statements == doc._.statements
+    assert copy._.frames[0].arguments[0].function == doc._.frames[0].arguments[0].function
 
 
 def test_documents_of_the_first_release_still_open(nlp):
@@ -118,6 +122,25 @@ def test_documents_of_the_first_release_still_open(nlp):
     doc.user_data["rolecall"] = [{"predicate": predicate, "arguments": [argument]}]
     assert roles(doc) == [("leave.11", [("ARG0", "Ada")])]
     assert doc[1:].as_doc(copy_user_data=True)._.frames is None
+
+
+def test_statements_equal_the_records(nlp, labeler):
+    text = "Prices rose.\n\nThe mayor said that Ada and Bob did not sell the farm."
+    doc = nlp(text)
+    assert [row | {"id": 1} for row in doc._.statements] == labeler(text).statements
+    assert doc._.statements[-1].negated and nlp.make_doc(text)._.statements is None
+    table = rolecall.statements([nlp(""), doc], aliases={"bob": "robert"})
+    assert (set(table.id), table.agent_key.iloc[-1]) == ({2}, "robert")
+
+
+def test_another_components_clusters_resolve_pronouns(nlp):
+    Doc.set_extension("coref_clusters", default=None)
+    try:
+        doc = nlp("Ada arrived. She sold the farm.")
+        doc._.coref_clusters = [[(0, 3), (13, 16)]]
+        assert doc._.statements[-1].agent_key == "ada"
+    finally:
+        Doc.remove_extension("coref_clusters")
 
 
 def test_a_saved_pipeline_keeps_its_options(tmp_path, frame_files):

@@ -1,5 +1,7 @@
 """Real Spark, with two executors in processes of their own."""
 
+import datetime
+import decimal
 import json
 import sys
 
@@ -85,7 +87,7 @@ def test_a_worker_loads_once_with_the_tasks_cores(spark, monkeypatch):
         facts = json.dumps({"error": f"{os.getpid()} {labeler.mark}", "code": f"{labeler.threads}"})
         return (pandas.Series([facts] * len(batch)) for batch in batches)
 
-    monkeypatch.setattr(rolecall.spark, "_label_batches", report)
+    monkeypatch.setattr(rolecall.spark, "records_of_batches", report)
     rows = spark.range(12, numPartitions=12).select(functions.col("id").cast("string"))
     facts = [row.roles for row in rolecall.spark.label(rows, "id").collect()]
     labelers = {fact.error for fact in facts}
@@ -96,6 +98,45 @@ def test_a_worker_loads_once_with_the_tasks_cores(spark, monkeypatch):
 def test_a_filter_does_not_label_twice(spark):
     labelled = rolecall.spark.label(table(spark, ["Ada left."])).where("roles.error is null")
     assert labelled._jdf.queryExecution().executedPlan().toString().count("ArrowEvalPython") == 1
+
+
+def test_statements_equal_pythons_and_keep_the_columns_types(spark, labeler):
+    day, price = datetime.date(1843, 9, 1), decimal.Decimal("1.50")
+    rows = [
+        (7, "I did not sell the farm. The army's attack on the town failed.", "Ada", None),
+        (8, None, "Bob", None),
+        (9, "Hello!", None, None),
+        (10, "Eve arrived. She sang.", None, [[[0, 3], [13, 16]]]),
+    ]
+    schema = "id int, text string, who string, clusters array<array<array<int>>>"
+    df = spark.createDataFrame(rows, schema).coalesce(1)
+    items = [row.asDict() for row in df.collect()]
+    df = df.withColumns({"time": functions.lit(day), "in.euros": functions.lit(price)})
+    options = {"nouns": True, "speaker_field": "who", "aliases": {"farm": "land"}}
+    expected = rolecall.statements(labeler.pipe(items), **options)
+    expected = expected.astype(object).where(expected.notna(), None)
+    assert {"ada", "army", "eve"} <= set(expected.agent_key) and "land" in set(expected.patient_key)
+
+    for source in df, rolecall.spark.label(df, tokens=False):
+        found = rolecall.spark.statements(source, **options)
+        plan = found._jdf.queryExecution().executedPlan().toString()
+        assert plan.count("label_batches") == 1
+        assert found.columns == [*expected.columns, "meta_time", "in.euros"]
+        assert found.dtypes[0] == ("id", "int")
+        assert [list(row) for row in found.collect()] == [
+            [*row, day, price] for row in expected.to_numpy().tolist()
+        ]
+
+
+def test_statements_of_one_text_share_an_id(spark):
+    df = table(spark, ["Ada and Bob left.", "Eve sang."]).coalesce(1)
+    first, second, third = rolecall.spark.statements(df, split=False).collect()
+    assert first.id == second.id != third.id and third.number == 1
+    assert rolecall.spark.statements(df, id_field="number").columns[-1] == "error"
+    with pytest.raises(rolecall.OptionsError, match=r"'who'.*number"):
+        rolecall.spark.statements(df, speaker_field="who")
+    with pytest.raises(rolecall.OptionsError, match="labelled already"):
+        rolecall.spark.statements(rolecall.spark.label(df), model="accurate")
 
 
 def test_mistakes_raise_on_the_driver(spark):

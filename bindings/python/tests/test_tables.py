@@ -26,6 +26,25 @@ def test_a_data_frame_takes_one_record_or_none(labeler):
         rolecall.to_dataframe(["Ada left."])
 
 
+@pytest.mark.parametrize("keep", ["all", "function, Year", ["text", "role", "lemma"]])
+def test_kept_columns_equal_the_commands(labeler, command, keep):
+    items = [
+        {"text": "They called it off. Ada gave Bob a book.", "year": 1843, "role": "editor"},
+        {"text": None, "year": 1844, "head": "Errata"},
+    ]
+    table = rolecall.to_dataframe(labeler.pipe(items), keep=keep)
+    names = keep if isinstance(keep, str) else ",".join(keep)
+    loaded = pandas.read_csv(io.StringIO(command(items, "--to", "csv", "--keep", names)))
+    assert len(table.columns) > len(rolecall.to_dataframe([]).columns)
+    pandas.testing.assert_frame_equal(table, loaded.astype(table.dtypes))
+
+
+def test_a_column_that_cannot_be_kept_is_named_beside_those_that_can(labeler):
+    with pytest.raises(rolecall.OptionsError, match=r'"yaer".*"lemma".*"year"'):
+        rolecall.to_dataframe(labeler.pipe([{"text": "Go.", "year": 1843}]), keep=["yaer"])
+    assert rolecall.to_dataframe([], keep=["year", "lemma"]).columns[-1] == "lemma"
+
+
 def test_conllu_loads_in_the_conllu_package(labeler, texts, command):
     loaded = conllu.parse(command(texts, "--to", "conllu"))
     sentences = [sentence for record in labeler.pipe(texts) for sentence in record.sentences]

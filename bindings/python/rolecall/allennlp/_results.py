@@ -29,19 +29,19 @@ def verbs_at(labeler: _native.Labeler, instances: Sequence[Mapping[str, Any]]) -
     wanted = [(tuple(instance["words"]), instance["verb_index"]) for instance in instances]
     verbs: dict[tuple[tuple[str, ...], int], Json] = {}
 
-    def label(sentences: Mapping[tuple[str, ...], list[int] | None]) -> None:
+    def label(sentences: Mapping[tuple[str, ...], list[int] | None], listed: Predicates) -> None:
         items = ({"tokens": words, "predicates": given} for words, given in sentences.items())
-        for words, line in zip(sentences, label_now(labeler, items, job("all")), strict=True):
+        for words, line in zip(sentences, label_now(labeler, items, job(listed)), strict=True):
             for verb in join([line])["verbs"]:
                 verbs[words, verb["tags"].index("B-V")] = verb
 
     # The model's own predicates come first, since a light verb needs the frame of its noun.
-    label({words: None for words, _ in wanted})
+    label({words: None for words, _ in wanted}, "verbs")
     missed: dict[tuple[str, ...], list[int]] = {}
     for words, index in wanted:
         if (words, index) not in verbs:
             missed.setdefault(words, []).append(index)
-    label(missed)
+    label(missed, "all")
     return [verbs[key] for key in wanted]
 
 
