@@ -1,0 +1,1 @@
+"""Short, plain sentences for every verb, of the kinds that natural text has too few of."""
