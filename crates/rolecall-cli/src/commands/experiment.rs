@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use rolecall::internal::constituent::{Recipe, tables, trace_agreement};
+use rolecall::internal::constituent::{Recipe, tables, trace_agreement, tune_neighbours};
 
 use crate::error::{Error, Result};
 use crate::progress;
@@ -27,6 +27,12 @@ enum Experiment {
         #[arg(long, value_name = "NAME|PATH", default_value = "constituent")]
         model: String,
     },
+    /// Search for the KNN settings with which the paper's whole system does best on dev data
+    Neighbours {
+        /// A constituent recipe, which names the training and dev data
+        #[arg(long, value_name = "FILE.toml")]
+        config: PathBuf,
+    },
     /// Print how often the normaliser agrees with a treebank's traces
     Traces {
         /// A corpus with frames and trees
@@ -45,6 +51,9 @@ pub fn run(args: Args) -> Result<()> {
         } => tables(&Recipe::read(&config)?, &model, &test, &|line| {
             progress::note(line)
         })?,
+        Experiment::Neighbours { config } => {
+            tune_neighbours(&Recipe::read(&config)?, &|line| progress::note(line))?
+        }
         Experiment::Traces { corpus, treebank } => trace_agreement(&corpus, &treebank)?,
     };
     std::io::stdout()

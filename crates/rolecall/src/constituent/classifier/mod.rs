@@ -9,6 +9,7 @@ pub(super) use examples::Examples;
 use linear::Linear;
 pub use logistic::Regression;
 use neighbours::Neighbours;
+pub use neighbours::Weighting;
 use serde::{Deserialize, Serialize};
 
 use super::features::{Attribute, Templates, Values};
@@ -42,8 +43,8 @@ impl Classifier {
         )
     }
 
-    pub fn knn(examples: &Examples, k: usize) -> Self {
-        Self::new(examples, Learner::Knn(Neighbours::new(examples, k)))
+    pub fn knn(examples: &Examples, k: usize, weighting: Weighting) -> Self {
+        Self::new(examples, Learner::Knn(Neighbours::new(examples, k, weighting)))
     }
 
     fn new(examples: &Examples, learner: Learner) -> Self {
@@ -191,7 +192,7 @@ mod tests {
 
     #[test]
     fn neighbours_that_tie_all_vote() {
-        let knn = Classifier::knn(&examples("phrase head"), 3);
+        let knn = Classifier::knn(&examples("phrase head"), 3, Weighting::default());
         assert_eq!(
             knn.probabilities(&values("NP", "new")).unwrap(),
             [0.75, 0.25, 0.0]

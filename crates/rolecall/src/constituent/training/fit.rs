@@ -157,7 +157,7 @@ impl<'a> Trainer<'a> {
         })?;
         let fit = |examples: &Examples| match recipe.classifier {
             Learner::Logistic => Classifier::logistic(examples, &recipe.roles, recipe.seed),
-            Learner::Knn => Classifier::knn(examples, recipe.neighbours),
+            Learner::Knn => Classifier::knn(examples, recipe.neighbours, recipe.weighting),
         };
         Ok(RoleClassifiers {
             core: core.iter().map(fit).collect(),

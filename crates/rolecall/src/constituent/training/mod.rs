@@ -7,6 +7,7 @@ mod presets;
 mod recipe;
 mod tables;
 mod traces;
+mod tuning;
 
 use std::path::Path;
 
@@ -16,6 +17,7 @@ use measure::{Given, measure, measure_trees};
 pub use recipe::Recipe;
 pub use tables::tables;
 pub use traces::trace_agreement;
+pub use tuning::tune_neighbours;
 
 use super::model::Model;
 use super::parser::{self, Parser};

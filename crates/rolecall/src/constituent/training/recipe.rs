@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::presets::{FeatureSets, Preset};
-use crate::constituent::classifier::Regression;
+use crate::constituent::classifier::{Regression, Weighting};
 use crate::constituent::parser::ParserRecipe;
 use crate::{Error, Result};
 
@@ -38,6 +38,7 @@ pub struct Recipe {
     /// For roles. The identifier is always logistic.
     pub classifier: Learner,
     pub neighbours: usize,
+    pub weighting: Weighting,
     /// Whether to learn from nouns and adjectives too, for when they are given as predicates.
     pub nominals: bool,
     pub templates: FeatureSets,
@@ -62,6 +63,7 @@ impl Default for Recipe {
             features: Preset::default(),
             classifier: Learner::default(),
             neighbours: 7,
+            weighting: Weighting::default(),
             nominals: true,
             templates: FeatureSets::default(),
             senses: Regression {
@@ -109,6 +111,7 @@ impl Recipe {
             _ if self.engine != "constituent" => "this recipe's `engine` is not \"constituent\"",
             _ if self.train.is_empty() => "there is nothing to train on; give --train",
             _ if self.neighbours == 0 => "`neighbours` must be at least 1",
+            _ if !self.weighting.is_sound() => "the powers under [weighting] must be from 0 to 16",
             _ if ![&self.senses, &self.identifier, &self.roles]
                 .into_iter()
                 .all(is_sound) =>

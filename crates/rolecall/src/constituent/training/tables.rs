@@ -148,7 +148,7 @@ pub fn tables(recipe: &Recipe, shipped: &str, test: &Path, report: Report) -> Re
             rates(measure(&model, &test, Given::SpansAndClasses).labelled),
             Some(paper),
         );
-        if index == 0 || index == SYSTEMS.len() - 1 {
+        if index == 0 || features == Preset::LevelTwo {
             pipelines.push(run_pipeline(&model, &test, trees.as_deref()));
         }
         // The three experiments have one identifier.
@@ -175,7 +175,7 @@ pub fn tables(recipe: &Recipe, shipped: &str, test: &Path, report: Report) -> Re
         .zip(PIPELINES)
         .enumerate()
     {
-        let (baseline, current) = (&pipelines[0][index], &pipelines[1][index]);
+        let baseline = &pipelines[0][index];
         let mut table = Table::new(title);
         table.row(
             "baseline: argument or not",
@@ -187,25 +187,23 @@ pub fn tables(recipe: &Recipe, shipped: &str, test: &Path, report: Report) -> Re
             rates(baseline.labelled),
             Some(paper[1]),
         );
-        table.row(
-            "system 3, KNN: core, non-core or not",
-            rates(current.three_way),
-            Some(paper[2]),
-        );
-        table.row(
-            "system 3, KNN: with roles",
-            rates(current.labelled),
-            Some(paper[3]),
-        );
-        let kept = std::array::from_fn(|at| {
-            100.0 * rates(current.labelled)[at]
-                / rates(current.three_way)[at].max(f64::MIN_POSITIVE)
-        });
-        table.row(
-            "system 3, KNN: the second as % of the first",
-            kept,
-            Some(paper[4]),
-        );
+        // The paper gives its whole system with KNN alone.
+        for (learner, measures) in ["LR", "KNN"].into_iter().zip(&pipelines[1..]) {
+            let (classed, labelled) = (measures[index].three_way, measures[index].labelled);
+            let (classed, labelled) = (rates(classed), rates(labelled));
+            let kept = std::array::from_fn(|at| {
+                100.0 * labelled[at] / classed[at].max(f64::MIN_POSITIVE)
+            });
+            let rows = [
+                ("core, non-core or not", classed),
+                ("with roles", labelled),
+                ("the second as % of the first", kept),
+            ];
+            for ((name, ours), paper) in rows.into_iter().zip(&paper[2..]) {
+                let name = format!("system 3, {learner}: {name}");
+                table.row(&name, ours, (learner == "KNN").then_some(*paper));
+            }
+        }
         table.row("shipped: argument or not", rates(ours.identification), None);
         table.row(
             "shipped: core, non-core or not",
