@@ -55,7 +55,8 @@ impl Job {
         let mut options: Options = parse(options)?;
         options.validate().map_err(exception)?;
         // A light verb takes its arguments from a noun, which is labelled but not listed.
-        let allennlp = allennlp.then(|| std::mem::replace(&mut options.predicates, Predicates::All));
+        let allennlp =
+            allennlp.then(|| std::mem::replace(&mut options.predicates, Predicates::All));
         let stop = Stop::attach(&mut options);
         Ok(Self {
             options,

@@ -1,14 +1,12 @@
-//! Whole corpora in and out, for the commands that do not stream.
+//! Whole corpora, for the commands that do not stream.
 
 use std::path::Path;
 
 use rolecall::internal::{self, ReadOptions};
 use rolecall_corpus::score::Prediction;
-use rolecall_corpus::{Format, Sentence};
 
-use crate::error::{Error, Result};
-use crate::formats::{FromFormat, warn_of_name};
-use crate::outputs::save;
+use crate::error::Result;
+use crate::formats::FromFormat;
 
 #[derive(clap::Args)]
 pub struct SourceArgs {
@@ -30,17 +28,4 @@ impl SourceArgs {
         };
         Ok(internal::read_prediction(path, &options)?)
     }
-}
-
-/// Saves sentences in the format that the name stands for, or else as `conll`.
-pub fn save_sentences(path: Option<&Path>, sentences: &[Sentence]) -> Result<()> {
-    let format = path
-        .and_then(Format::from_file_name)
-        .unwrap_or(Format::Conll);
-    if path.and_then(Format::from_file_name).is_none() {
-        warn_of_name(path, "conll");
-    }
-    let mut bytes = Vec::new();
-    format.write(&mut bytes, sentences).map_err(Error::failed)?;
-    save(path, &bytes)
 }

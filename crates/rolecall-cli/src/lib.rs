@@ -2,6 +2,8 @@
 
 mod commands;
 mod corpus_files;
+#[cfg(feature = "training")]
+mod corpus_stream;
 pub mod error;
 mod formats;
 mod labeling;
@@ -9,6 +11,7 @@ mod outputs;
 pub mod progress;
 mod report;
 mod serve;
+#[cfg(feature = "training")]
 mod training_log;
 
 use std::ffi::OsString;

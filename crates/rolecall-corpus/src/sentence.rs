@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Rolesets that PropBank gives to auxiliary verbs.
 const AUXILIARY_ROLESETS: [&str; 5] = ["be.03", "have.01", "have.02", "do.01", "go.04"];
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sentence {
     pub document: String,
     /// Position in the document, from 0.
@@ -22,6 +22,7 @@ pub struct Sentence {
     /// Whether an unmarked word may still be a predicate.
     pub partial: bool,
     /// Its lines, if it was read from CoNLL-U.
+    #[serde(skip)]
     pub original: crate::conllu::Original,
 }
 
@@ -33,7 +34,7 @@ impl Sentence {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     /// The word that carries the roleset.
     pub predicate: usize,
@@ -44,6 +45,25 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Puts the predicate's words and the arguments in order.
+    pub fn new(
+        predicate: usize,
+        frame_file: &str,
+        roleset: &str,
+        particles: impl Iterator<Item = usize>,
+        arguments: impl Iterator<Item = Span>,
+    ) -> Self {
+        let mut spans = predicate_spans(predicate, particles);
+        spans.extend(arguments);
+        spans.sort_by_key(|span| span.start);
+        Self {
+            predicate,
+            frame_file: frame_file.to_owned(),
+            roleset: roleset.to_owned(),
+            spans,
+        }
+    }
+
     /// `give_up` and `07` for the roleset `give_up.07`.
     pub fn stem_and_sense(&self) -> (&str, &str) {
         self.roleset.rsplit_once('.').unwrap_or((&self.roleset, ""))
@@ -59,8 +79,20 @@ impl Frame {
     }
 }
 
+/// `V` for the run of words around the predicate, and `C-V` for each other run.
+pub fn predicate_spans(predicate: usize, particles: impl Iterator<Item = usize>) -> Vec<Span> {
+    let mut words: Vec<usize> = particles.chain([predicate]).collect();
+    words.sort_unstable();
+    words.dedup();
+    let span = |run: &[usize]| {
+        let role = if run.contains(&predicate) { "V" } else { "C-V" };
+        Span::new(role, run[0], run[run.len() - 1] + 1)
+    };
+    words.chunk_by(|a, b| a + 1 == *b).map(span).collect()
+}
+
 /// Words `start..end` with their role.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Span {
     pub role: String,
     pub start: usize,

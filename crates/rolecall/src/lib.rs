@@ -80,6 +80,10 @@
 //! `builtin-models`, which is on by default, puts the models in the binary. Without it, give
 //! [`LabelerBuilder::model`] a path.
 
+#![deny(missing_docs)]
+// Without the trainers, the code that only they call is left for the linker to drop.
+#![cfg_attr(not(feature = "training"), allow(dead_code))]
+
 mod constituent;
 mod encoder;
 mod engine;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use rolecall::internal::training::Recipe;
 use rolecall::internal::{read_corpus, to_corpus};
-use rolecall::{Input, Labeler, Options};
+use rolecall::{Input, Options};
 use rolecall_corpus::Sentence;
 use rolecall_corpus::score::score;
 
-use super::train::{MachineArgs, RecipeArgs};
+use super::train::{CheckpointArgs, MachineArgs, RecipeArgs, files_of};
 use crate::error::{Error, Result};
-use crate::outputs::save;
+use crate::outputs::{check_outputs, save};
 use crate::progress;
 
 #[derive(clap::Args)]
@@ -24,12 +24,11 @@ pub struct Args {
     /// Runs of each model, with seeds counting up from the recipe's
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u64).range(2..=100))]
     seeds: u64,
-    /// The folder for the models
+    /// The folder for the models; --resume keeps those that are finished
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Keep the finished models in the folder, and continue the unfinished one
-    #[arg(long)]
-    resume: bool,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
     #[command(flatten)]
     machine: MachineArgs,
 }
@@ -55,9 +54,10 @@ pub fn run(args: Args) -> Result<()> {
             recipe.model.first_order = first_order;
             let path = args.output.join(format!("{}.rolecall", recipe.name));
             let finished = path.exists() && !path.with_added_extension("checkpoint").exists();
-            if !(args.resume && finished) {
+            if !(args.checkpoint.resume && finished) {
+                check_outputs(files_of(&recipe).chain([args.test.clone()]), [&path])?;
                 progress::note(format_args!("training {}", recipe.name));
-                args.machine.train(&recipe, path.clone(), args.resume)?;
+                args.machine.train(&recipe, path.clone(), args.checkpoint)?;
             }
             for (scores, given) in settings.iter_mut().zip([false, true]) {
                 scores.push(f1(&path, &recipe, &args.machine, &gold, given)?);
@@ -77,17 +77,14 @@ fn f1(
     gold: &[Sentence],
     given: bool,
 ) -> Result<f64> {
-    let mut builder = Labeler::builder().model(&*model.to_string_lossy());
-    if let Some(threads) = machine.threads {
-        builder = builder.threads(threads);
-    }
+    let labeler = machine.labeler(&model.to_string_lossy())?;
     let mut options = Options::default();
     options.decode = recipe.decode;
     let inputs = gold
         .iter()
         .map(|sentence| Input::from_corpus(sentence.clone(), given));
     let mut predicted = Vec::new();
-    for record in builder.build()?.stream(inputs, &options) {
+    for record in labeler.stream(inputs, &options) {
         predicted.extend(to_corpus(&record?));
     }
     Ok(score(gold, &predicted).map_err(Error::failed)?.overall.f1())

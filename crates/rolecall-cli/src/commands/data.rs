@@ -8,7 +8,8 @@ use rolecall::internal::training::complete_frames;
 use rolecall_corpus::frames::Inventory;
 use rolecall_corpus::{Sentence, ewt};
 
-use crate::corpus_files::{SourceArgs, save_sentences};
+use crate::corpus_files::SourceArgs;
+use crate::corpus_stream::save_sentences;
 use crate::error::{Error, Result};
 use crate::outputs::check_outputs;
 use crate::progress::{download, note};
@@ -29,6 +30,8 @@ enum Source {
     Split(Split),
     /// Let a teacher model label the predicates that partly labelled sentences leave unmarked
     Complete(Complete),
+    /// Keep the sentences whose labels a model disputes, to train it on them more often
+    Disputed(super::disputed::Args),
 }
 
 #[derive(clap::Args)]
@@ -95,6 +98,7 @@ pub fn run(args: Args) -> Result<()> {
         Source::Frames(args) => convert_frames(args),
         Source::Split(args) => split(args),
         Source::Complete(args) => complete(args),
+        Source::Disputed(args) => super::disputed::run(args),
     }
 }
 

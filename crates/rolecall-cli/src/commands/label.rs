@@ -16,7 +16,7 @@ use crate::labeling::status::Holds;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    run: RunArgs,
+    pub run: RunArgs,
     /// The output's format [default: by the name given to -o, pretty on a terminal, else jsonl]
     #[arg(long, value_name = "FORMAT", help_heading = "Output")]
     to: Option<ToFormat>,

@@ -4,8 +4,11 @@ use std::path::PathBuf;
 
 use rolecall::internal::training::{Corpus, Job, Recipe, train};
 
+use rolecall::{Labeler, LabelerBuilder};
+
 use super::train_constituent;
 use crate::error::Result;
+use crate::outputs::check_outputs;
 use crate::progress;
 use crate::training_log::TrainingLog;
 
@@ -24,7 +27,7 @@ pub struct RecipeArgs {
     /// A BERT or RoBERTa checkpoint to fine-tune
     #[arg(long, value_name = "HUB_ID|DIR", conflicts_with = "init")]
     pub encoder: Option<String>,
-    /// A model to adapt: embedded, accurate, or a path
+    /// A model to adapt, by its name or path
     #[arg(long, value_name = "MODEL")]
     pub init: Option<String>,
     /// Decides the first weights, the order of sentences and dropout [default: 1]
@@ -45,6 +48,16 @@ pub struct MachineArgs {
     pub threads: Option<usize>,
 }
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct CheckpointArgs {
+    /// Continue from the checkpoint, if there is one
+    #[arg(long)]
+    pub resume: bool,
+    /// Start afresh, and replace the checkpoint of an unfinished run
+    #[arg(long, conflicts_with = "resume")]
+    pub overwrite: bool,
+}
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -55,9 +68,8 @@ pub struct Args {
     /// The model file to write; MODEL.checkpoint lies beside it until the run ends
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    /// Continue from the checkpoint, if there is one
-    #[arg(long)]
-    resume: bool,
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
     #[command(flatten)]
     machine: MachineArgs,
 }
@@ -94,13 +106,33 @@ impl RecipeArgs {
 }
 
 impl MachineArgs {
-    /// Runs a recipe, with its progress and dev scores on standard error.
-    pub fn train(&self, recipe: &Recipe, output: PathBuf, resume: bool) -> Result<()> {
-        let job = Job {
+    pub fn labeler(&self, model: &str) -> Result<Labeler> {
+        let builder = Labeler::builder().model(model);
+        let builder = builder.on_download(progress::download());
+        Ok(self
+            .threads
+            .into_iter()
+            .fold(builder, LabelerBuilder::threads)
+            .build()?)
+    }
+
+    pub fn job(&self, output: PathBuf, checkpoint: CheckpointArgs) -> Job {
+        Job {
             output,
-            resume,
+            resume: checkpoint.resume,
+            overwrite: checkpoint.overwrite,
             threads: self.threads,
-        };
+        }
+    }
+
+    /// Runs a recipe, with its progress and dev scores on standard error.
+    pub fn train(
+        &self,
+        recipe: &Recipe,
+        output: PathBuf,
+        checkpoint: CheckpointArgs,
+    ) -> Result<()> {
+        let job = self.job(output, checkpoint);
         let log = TrainingLog::new();
         let card = train(recipe, &job, &|event| log.show(event))?;
         drop(log);
@@ -112,10 +144,19 @@ impl MachineArgs {
     }
 }
 
+/// All that a run reads, and the names of built-in models among it.
+pub fn files_of(recipe: &Recipe) -> impl Iterator<Item = PathBuf> {
+    let corpora = recipe.train.iter().map(|corpus| &corpus.path);
+    let paths = corpora.chain(&recipe.dev).chain(&recipe.frames).cloned();
+    paths.chain(recipe.init.iter().chain(&recipe.encoder).map(PathBuf::from))
+}
+
 pub fn run(args: Args) -> Result<()> {
     if train_constituent::is_chosen(args.engine.as_deref(), &args.recipe) {
         return train_constituent::run(args.recipe, &args.output);
     }
-    args.machine
-        .train(&args.recipe.into_recipe()?, args.output, args.resume)
+    let config = args.recipe.config.clone();
+    let recipe = args.recipe.into_recipe()?;
+    check_outputs(config.into_iter().chain(files_of(&recipe)), [&args.output])?;
+    args.machine.train(&recipe, args.output, args.checkpoint)
 }

@@ -6,6 +6,7 @@ use rolecall::internal::constituent::{Recipe, train};
 
 use super::train::RecipeArgs;
 use crate::error::{Error, Result};
+use crate::outputs::check_outputs;
 use crate::progress;
 
 pub fn is_chosen(engine: Option<&str>, args: &RecipeArgs) -> bool {
@@ -38,6 +39,10 @@ pub fn run(args: RecipeArgs, output: &Path) -> Result<()> {
     recipe.init = args.init.or(recipe.init);
     recipe.seed = args.seed.unwrap_or(recipe.seed);
     recipe.parser.epochs = args.epochs.unwrap_or(recipe.parser.epochs);
+    let corpora = recipe.train.iter().chain(&recipe.dev);
+    let paths = corpora.chain(&recipe.frames).chain(&args.config);
+    let models = recipe.init.iter().chain([&recipe.encoder]).map(Path::new);
+    check_outputs(models.chain(paths.map(|path| &**path)), [output])?;
     for (measure, value) in train(&recipe, output, &|line| progress::note(line))?.scores {
         progress::note(format_args!("{measure}: {value:.2}"));
     }

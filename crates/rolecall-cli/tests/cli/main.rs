@@ -8,4 +8,5 @@ mod server;
 mod statements;
 mod tables;
 mod text;
+#[cfg(feature = "training")]
 mod training;

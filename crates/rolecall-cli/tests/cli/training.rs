@@ -75,3 +75,61 @@ fn accurate_says_offline_which_files_to_put_where() {
     assert!(message.contains("model.safetensors"), "{message}");
     assert!(message.contains("FacebookAI--roberta-base"), "{message}");
 }
+
+#[test]
+fn neither_engine_writes_over_what_it_trains_on() {
+    let folder = folder();
+    let before = [folder.get("corpus.conll"), folder.get("recipe.toml")];
+    for line in [
+        "train --config recipe.toml -o corpus.conll",
+        "train --config recipe.toml -o ./recipe.toml",
+        "train --config recipe.toml -o encoder/model.safetensors",
+        "train --engine constituent --train corpus.conll -o corpus.conll",
+        "distil corpus.conll -o corpus.conll",
+        "data disputed corpus.conll -o corpus.conll",
+    ] {
+        let log = folder.run(line, 2).1;
+        assert!(log.contains("is also an input"), "{line}: {log}");
+    }
+    assert_eq!(
+        [folder.get("corpus.conll"), folder.get("recipe.toml")],
+        before
+    );
+}
+
+#[test]
+fn an_unwritable_model_is_refused_before_any_training() {
+    let folder = folder();
+    for engine in [
+        "--config recipe.toml",
+        "--engine constituent --train corpus.conll",
+    ] {
+        let log = folder
+            .run(&format!("train {engine} -o gold.conll/model"), 1)
+            .1;
+        assert!(log.starts_with("error: gold.conll"), "{log}");
+    }
+}
+
+#[test]
+fn a_student_learns_from_plain_text_what_its_teacher_knows() {
+    let folder = folder();
+    folder.run("train --config recipe.toml -o teacher", 0);
+    folder.run("train --config recipe.toml --max-steps 60 -o student", 0);
+    let f1 = |model: &str| {
+        let scores = folder.json(&format!("eval corpus.conll --model {model} --json"));
+        scores["overall"]["f1"].as_f64().unwrap()
+    };
+    let text = "Ana called the match off.\nThe cat was fed by Bo.\n";
+    let line =
+        "distil text.txt --from lines --teacher teacher --init student -o taught --epochs 12";
+    folder.put("text.txt", text);
+    let refusal = folder.run(line, 1).1;
+    assert!(refusal.contains("only 2 sentences"), "{refusal}");
+
+    folder.put("text.txt", text.repeat(100));
+    let log = folder.run(line, 0).1;
+    assert!(log.contains("of 190 sentences are disputed"), "{log}");
+    assert!(f1("taught") > f1("student"), "{log}");
+    assert!(!folder.path("taught.labels").exists());
+}

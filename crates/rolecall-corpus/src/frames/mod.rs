@@ -58,6 +58,8 @@ pub struct Role {
     pub description: String,
     /// Such as `PAG` for a proto-agent.
     pub function: String,
+    /// The VerbNet role that it is most often linked to, such as `theme`; empty if there is none.
+    pub verbnet_role: String,
 }
 
 impl Roleset {

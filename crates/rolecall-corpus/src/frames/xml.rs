@@ -43,6 +43,23 @@ fn words(node: Node) -> Vec<String> {
         .collect()
 }
 
+fn verbnet_links<'a>(node: Node<'a, 'a>) -> impl Iterator<Item = Node<'a, 'a>> {
+    elements(node, "rolelink").filter(|&link| attribute(link, "resource") == "VerbNet")
+}
+
+fn verbnet_role(role: Node) -> String {
+    let names: Vec<_> = verbnet_links(role)
+        .map(|link| words(link).concat().to_lowercase())
+        .collect();
+    let count = |name: &&String| names.iter().filter(|other| other == name).count();
+    names
+        .iter()
+        .rev()
+        .max_by_key(count)
+        .cloned()
+        .unwrap_or_default()
+}
+
 fn roleset(node: Node, frame_file: &str) -> Roleset {
     let alias = |node| Alias {
         text: words(node).join("_"),
@@ -55,13 +72,14 @@ fn roleset(node: Node, frame_file: &str) -> Roleset {
         },
         description: attribute(node, "descr").into(),
         function: attribute(node, "f").to_uppercase(),
+        verbnet_role: verbnet_role(node),
     };
     Roleset {
         id: attribute(node, "id").into(),
         frame_file: frame_file.into(),
         name: attribute(node, "name").into(),
-        verbnet_class: elements(node, "rolelink")
-            .find(|&link| attribute(link, "resource") == "VerbNet")
+        verbnet_class: verbnet_links(node)
+            .next()
             .map_or("", |link| attribute(link, "class"))
             .into(),
         aliases: elements(node, "alias")

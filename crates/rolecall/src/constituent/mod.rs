@@ -15,8 +15,9 @@ mod normalize;
 mod parser;
 mod roles;
 mod syntax;
-#[cfg(test)]
+#[cfg(all(test, feature = "training"))]
 mod tests;
+#[cfg(feature = "training")]
 pub mod training;
 mod verbs;
 

@@ -30,13 +30,18 @@ pub use crate::write::allennlp::{allennlp, srl_string};
 pub use crate::write::rows::{ArgumentTable, column_names};
 
 /// Training and measuring the constituent engine.
+#[cfg(feature = "training")]
 pub mod constituent {
-    pub use crate::constituent::training::{Recipe, tables, trace_agreement, train};
+    pub use crate::constituent::training::{
+        Recipe, tables, trace_agreement, train, tune_neighbours,
+    };
 }
 
 /// Training the lexical engine.
+#[cfg(feature = "training")]
 pub mod training {
     pub use crate::lexical::training::{Corpus, Event, Job, Observer, Recipe, train};
+    pub use crate::store::difference::model_difference;
 
     /// Lets the model `teacher` label what partly labelled sentences leave unmarked, and returns
     /// how many frames it added.

@@ -9,6 +9,7 @@ use super::pruning::Pruner;
 use super::roles::{LinkedSpan, RoleScorer};
 use super::skeleton::Skeleton;
 use crate::engine::{Analysis, FoundArgument, FoundFrame, Query};
+use crate::senses::kinds::KindShares;
 use crate::senses::lemma;
 use crate::senses::valency::Penalties;
 use crate::vector::{argmax, softmax};
@@ -51,7 +52,7 @@ impl Decoder {
         query: &Query,
         mut observe: impl FnMut(&Choice),
     ) -> Analysis {
-        let (mut frames, penalties): (Vec<FoundFrame>, Vec<Penalties>) =
+        let (mut frames, priors): (Vec<FoundFrame>, Vec<RolePrior>) =
             predicates(heads, rows, query)
                 .into_iter()
                 .map(|(predicate, confidence)| {
@@ -75,8 +76,8 @@ impl Decoder {
                 let roots = frames.iter().map(|frame| frame.predicate);
                 arcs.extend(roots.map(|root| self.viterbi.arcs(&scores, root)));
             }
-            for (frame, penalties) in frames.iter_mut().zip(penalties) {
-                self.picker.penalties = penalties;
+            for (frame, prior) in frames.iter_mut().zip(priors) {
+                self.picker.prior = prior;
                 let choices = match query.decode {
                     Decode::Marginal => self.picker.most_probable(
                         heads,
@@ -139,14 +140,21 @@ fn predicates(heads: &Heads, rows: Rows, query: &Query) -> Vec<(usize, f32)> {
     }
 }
 
-/// A frame without its arguments, and what its likely senses say of their roles.
+/// What a predicate's likely senses say of its roles.
+#[derive(Default)]
+struct RolePrior {
+    penalties: Penalties,
+    kinds: KindShares,
+}
+
+/// A frame without its arguments.
 fn bare_frame(
     heads: &Heads,
     rows: Rows,
     words: &[&str],
     predicate: usize,
     confidence: f32,
-) -> (FoundFrame, Penalties) {
+) -> (FoundFrame, RolePrior) {
     let senses = &heads.labels.senses;
     let kind = KINDS[argmax(rows.get(predicate, heads.layout.kind))];
     let candidates = senses.candidates(words, predicate);
@@ -154,7 +162,11 @@ fn bare_frame(
     let best = argmax(&chances);
     softmax(&mut chances);
     let rolesets = candidates.iter().map(|candidate| candidate.roleset);
-    let penalties = senses.valencies.penalties(rolesets.zip(chances));
+    let likely = rolesets.zip(chances);
+    let prior = RolePrior {
+        penalties: senses.valencies.penalties(likely.clone()),
+        kinds: senses.role_kinds.shares(likely),
+    };
     let roleset = match candidates.get(best) {
         Some(candidate) => senses.roleset(candidate.roleset).to_owned(),
         None => senses.guess(words[predicate], kind),
@@ -174,14 +186,14 @@ fn bare_frame(
         arguments: Vec::new(),
         explanation: None,
     };
-    (frame, penalties)
+    (frame, prior)
 }
 
 /// Picks one predicate's arguments, in the order of the sentence.
 #[derive(Default)]
 struct Picker {
     /// Of the predicate at hand.
-    penalties: Penalties,
+    prior: RolePrior,
     roles: RoleScorer,
     links: Vec<Link>,
     spans: Vec<LinkedSpan>,
@@ -190,15 +202,19 @@ struct Picker {
 }
 
 impl Picker {
-    /// Leaves the role probabilities of `spans` in `roles.logits`.
+    /// Leaves the role probabilities of `spans` in `roles.logits`, and zeros for the kinds.
     fn classify(&mut self, heads: &Heads, rows: Rows) {
         self.roles
             .score(&heads.layout, &heads.role_weights, rows, &self.spans);
-        for logits in self.roles.logits.chunks_exact_mut(heads.labels.roles.len()) {
-            for (logit, role) in logits.iter_mut().zip(&heads.labels.roles) {
-                *logit += self.penalties.of(role);
+        let roles = &heads.labels.roles;
+        for logits in self.roles.logits.chunks_exact_mut(heads.role_logits()) {
+            self.prior.kinds.add_to_roles(roles, logits);
+            let (logits, of_kinds) = logits.split_at_mut(roles.len());
+            for (logit, role) in logits.iter_mut().zip(roles) {
+                *logit += self.prior.penalties.of(role);
             }
             softmax(logits);
+            of_kinds.fill(0.0);
         }
     }
 
@@ -227,7 +243,7 @@ impl Picker {
             .links
             .iter()
             .zip(&self.spans)
-            .zip(self.roles.logits.chunks_exact(names.len()))
+            .zip(self.roles.logits.chunks_exact(heads.role_logits()))
         {
             for (role, &probability) in roles.iter().enumerate() {
                 if role != NO_ROLE && link.probability * probability >= LEAST_PROBABILITY {
@@ -283,7 +299,7 @@ impl Picker {
         self.classify(heads, rows);
 
         self.kept.clear();
-        let all_roles = self.roles.logits.chunks_exact(heads.labels.roles.len());
+        let all_roles = self.roles.logits.chunks_exact(heads.role_logits());
         for ((segment, &span), roles) in segments.iter().zip(&self.spans).zip(all_roles) {
             let role = argmax(roles);
             if role != NO_ROLE {

@@ -41,7 +41,7 @@ impl Default for Labels {
 pub(crate) struct Heads {
     pub layout: Layout,
     pub labels: Labels,
-    /// `[roles, role features]`
+    /// `[roles + role kinds, role features]`
     pub role_weights: Tensor,
     /// `[sense rows, sense width]`
     pub sense_vectors: Tensor,
@@ -49,7 +49,7 @@ pub(crate) struct Heads {
 }
 
 impl Heads {
-    /// Heads with no weights yet; see [`grow`](Self::grow).
+    /// Heads with no weights yet; see [`extend`](Self::extend).
     pub fn empty(architecture: &Architecture) -> Self {
         Self {
             layout: Layout::new(architecture),
@@ -60,26 +60,35 @@ impl Heads {
         }
     }
 
+    /// For each span: one for each role, and then one for each kind of role.
+    pub fn role_logits(&self) -> usize {
+        self.labels.roles.len() + self.labels.senses.role_kinds.len()
+    }
+
     fn shapes(&self) -> [[usize; 2]; 2] {
         [
-            [self.labels.roles.len(), feature_width(&self.layout)],
+            [self.role_logits(), feature_width(&self.layout)],
             [self.labels.senses.vector_rows(), self.layout.sense.width],
         ]
     }
 
-    /// Gives small random rows to the labels that have none.
-    pub fn grow(&mut self, seed: u64) {
+    /// Takes labels that begin with the present ones. New roles and rolesets get small random
+    /// rows, and new kinds zeros, so that they change nothing until they have learned.
+    pub fn extend(&mut self, labels: Labels, seed: u64) {
+        let weights = &mut self.role_weights.values;
+        let of_kinds = self.labels.senses.role_kinds.len() * feature_width(&self.layout);
+        let of_kinds = weights.split_off(weights.len() - of_kinds);
+        self.labels = labels;
+        let [roles, senses] = self.shapes();
         let mut random = fastrand::Rng::with_seed(seed);
-        let tensors = self.shapes().into_iter().zip([
-            (&mut self.role_weights, 0.2),
-            (&mut self.sense_vectors, 0.02),
-        ]);
-        for (shape, (tensor, spread)) in tensors {
+        let mut fill = |tensor: &mut Tensor, shape: [usize; 2], rows: usize, spread: f32| {
             tensor.shape = shape.to_vec();
-            tensor
-                .values
-                .resize_with(shape[0] * shape[1], || (random.f32() - 0.5) * spread);
-        }
+            (tensor.values).resize_with(rows * shape[1], || (random.f32() - 0.5) * spread);
+        };
+        fill(&mut self.role_weights, roles, self.labels.roles.len(), 0.2);
+        fill(&mut self.sense_vectors, senses, senses[0], 0.02);
+        self.role_weights.values.extend(of_kinds);
+        self.role_weights.values.resize(roles[0] * roles[1], 0.0);
     }
 
     /// Whether heads read from a file can be indexed safely.

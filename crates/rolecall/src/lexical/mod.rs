@@ -9,8 +9,10 @@ mod heads;
 mod pruning;
 mod roles;
 mod skeleton;
+#[cfg(feature = "training")]
 pub(crate) mod training;
 
+#[cfg(feature = "training")]
 pub use architecture::Architecture;
 use architecture::Rows;
 use decode::Decoder;

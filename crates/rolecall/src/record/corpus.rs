@@ -1,5 +1,6 @@
 //! Records as the sentences of the corpus formats.
 
+pub(super) use rolecall_corpus::predicate_spans;
 use rolecall_corpus::score::SpanDetail;
 use rolecall_corpus::{self as corpus, Span, UNKNOWN_TAG};
 
@@ -81,32 +82,14 @@ pub(crate) fn sentence_details(sentence: &Sentence) -> Vec<Vec<SpanDetail>> {
 }
 
 fn corpus_frame(frame: &Frame) -> corpus::Frame {
-    let particles = frame.particles().iter().map(|particle| particle.token());
-    let mut spans = predicate_spans(frame.token(), particles);
     let arguments = frame.arguments().iter();
-    spans.extend(arguments.map(|a| Span::new(a.role(), a.tokens().start, a.tokens().end)));
-    spans.sort_by_key(|span| span.start);
-    corpus::Frame {
-        predicate: frame.token(),
-        frame_file: frame.lemma().into(),
-        roleset: frame.roleset().into(),
-        spans,
-    }
-}
-
-/// `V` for the run of words around the predicate, and `C-V` for each other run.
-pub(super) fn predicate_spans(
-    predicate: usize,
-    particles: impl Iterator<Item = usize>,
-) -> Vec<Span> {
-    let mut words: Vec<usize> = particles.chain([predicate]).collect();
-    words.sort_unstable();
-    words.dedup();
-    let span = |run: &[usize]| {
-        let role = if run.contains(&predicate) { "V" } else { "C-V" };
-        Span::new(role, run[0], run[run.len() - 1] + 1)
-    };
-    words.chunk_by(|a, b| a + 1 == *b).map(span).collect()
+    corpus::Frame::new(
+        frame.token(),
+        frame.lemma(),
+        frame.roleset(),
+        frame.particles().iter().map(|particle| particle.token()),
+        arguments.map(|a| Span::new(a.role(), a.tokens().start, a.tokens().end)),
+    )
 }
 
 /// Corpora hold a predicate's kind in its tag, so an untagged predicate gets a coarse one.

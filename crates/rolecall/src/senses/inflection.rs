@@ -1,11 +1,11 @@
 //! From a word's form to its base.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 /// Endings, each with what takes its place.
-const REGULAR: [(&str, &str); 17] = [
+const REGULAR: [(&str, &str); 19] = [
     ("s", ""),
     ("es", ""),
     ("ies", "y"),
@@ -15,6 +15,8 @@ const REGULAR: [(&str, &str); 17] = [
     ("ing", ""),
     ("ing", "e"),
     ("ying", "ie"),
+    ("cked", "c"),
+    ("cking", "c"),
     ("er", ""),
     ("er", "e"),
     ("ier", "y"),
@@ -57,11 +59,9 @@ fn splits(form: &str) -> impl Iterator<Item = (&str, &str)> {
 
 impl EditScripts {
     /// Learns from forms with their kinds and bases; endings that are known stay as they are.
-    pub fn learn(&mut self, mut examples: Vec<(String, u8, String)>) {
-        examples.sort();
-        examples.dedup();
+    pub fn learn(&mut self, examples: &BTreeSet<(String, u8, String)>) {
         let mut counts: BTreeMap<String, BTreeMap<&str, usize>> = BTreeMap::new();
-        for (form, kind, base) in &examples {
+        for (form, kind, base) in examples {
             for (stem, ending) in splits(form) {
                 // An edit that reaches beyond the ending counts against trusting this ending.
                 let replacement = base.strip_prefix(stem).unwrap_or("?");

@@ -1,16 +1,23 @@
 //! The rolesets that a word may have, and the features by which they are scored.
 
+mod builder;
 pub(crate) mod functions;
 mod inflection;
+mod irregular;
+pub(crate) mod kinds;
+mod spelling;
 pub(crate) mod valency;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::PredicateKind;
 use crate::text::normalize_word;
+pub(crate) use builder::SensesBuilder;
 use inflection::{EditScripts, base_forms};
+use kinds::RoleKinds;
+use spelling::{Spelling, spellings};
 use valency::Valencies;
 
 // Rows of the sense vectors that all rolesets share; each roleset's own row follows them.
@@ -43,6 +50,12 @@ pub(crate) struct Senses {
     /// Format 1 has none.
     #[serde(default)]
     pub valencies: Valencies,
+    /// Rolesets that a gold frame has and the frame files lack. Formats 1 and 2 have none.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    attested: BTreeSet<usize>,
+    /// Empty unless a recipe asked for them.
+    #[serde(default, skip_serializing_if = "RoleKinds::is_empty")]
+    pub role_kinds: RoleKinds,
 }
 
 /// The roleset without its number.
@@ -93,28 +106,55 @@ impl Senses {
 
     /// Whether a table read from a file can be indexed safely.
     pub fn is_consistent(&self) -> bool {
-        self.aliases
-            .values()
-            .flatten()
-            .all(|alias| alias.0 < self.rolesets.len() && alias.1 < 8)
+        let mut aliases = self.aliases.values().flatten();
+        aliases.all(|alias| alias.0 < self.rolesets.len() && alias.1 < 8)
+            && self.role_kinds.is_consistent()
     }
 
+    /// The rolesets of the first spelling that PropBank knows, or else of the first that has any.
     pub fn candidates(&self, words: &[impl AsRef<str>], predicate: usize) -> Vec<Candidate> {
-        let form = form_of(words[predicate].as_ref());
-        let regular = base_forms(&form);
-        let keys = std::iter::once((&form, 0))
-            .chain(
-                self.irregular
-                    .get(&form)
-                    .into_iter()
-                    .flatten()
-                    .map(|base| (base, 1)),
-            )
-            .chain(regular.iter().map(|base| (base, 2)));
+        let mut guessed = Vec::new();
+        for spelling in spellings(words, predicate) {
+            let mut found = self.evoked_by(&spelling, words, predicate);
+            if found.iter().any(|it| !self.is_guess(it.roleset)) {
+                found.retain(|it| !self.is_guess(it.roleset));
+                return found;
+            }
+            if guessed.is_empty() {
+                guessed = found;
+            }
+        }
+        guessed
+    }
+
+    /// Whether a roleset came from a teacher's guess, as `risen.01` did: no frame file or gold
+    /// frame has it, nor another roleset for its lemma.
+    fn is_guess(&self, roleset: usize) -> bool {
+        let is_known = |index| self.valencies.defines(index) || self.attested.contains(&index);
+        let lemma_is_known = |lemma| {
+            let mut aliases = self.aliases.get(lemma).into_iter().flatten();
+            aliases.any(|alias| is_known(alias.0))
+        };
+        !self.valencies.is_empty()
+            && !is_known(roleset)
+            && (self.rolesets[roleset].strip_suffix(".01")).is_some_and(|it| !lemma_is_known(it))
+    }
+
+    fn evoked_by(
+        &self,
+        Spelling { prefix, form }: &Spelling,
+        words: &[impl AsRef<str>],
+        predicate: usize,
+    ) -> Vec<Candidate> {
+        let learned = self.irregular.get(form).into_iter().flatten().cloned();
+        let bases = std::iter::once((form.clone(), 0))
+            .chain(learned.map(|base| (base, 1)))
+            .chain(base_forms(form).into_iter().map(|base| (base, 2)))
+            .chain(irregular::base(form).map(|base| (base, 1)));
         let mut candidates: Vec<Candidate> = Vec::new();
-        for (key, match_kind) in keys {
-            for &Alias(roleset, kinds, ref particles) in self.aliases.get(key).into_iter().flatten()
-            {
+        for (base, match_kind) in bases {
+            let aliases = self.aliases.get(&format!("{prefix}{base}"));
+            for &Alias(roleset, kinds, ref particles) in aliases.into_iter().flatten() {
                 let Some(distance) = particle_distance(particles, words, predicate) else {
                     continue;
                 };
@@ -141,179 +181,10 @@ impl Senses {
 
     /// The roleset of a word that has no candidate.
     pub fn guess(&self, word: &str, kind: PredicateKind) -> String {
-        let base = self.edits.apply(&form_of(word), kind_bit(kind));
+        let (form, kind) = (form_of(word), kind_bit(kind));
+        let base = (irregular::base(&form).filter(|_| kind == kind_bit(PredicateKind::Verb)))
+            .unwrap_or_else(|| self.edits.apply(&form, kind));
         let base = base.split_whitespace().collect::<Vec<_>>().join("_");
         format!("{}.01", if base.is_empty() { "_" } else { &base })
-    }
-}
-
-/// Adds to a table. Known rolesets keep their rows, so that a trained model can go on learning.
-pub(crate) struct SensesBuilder {
-    senses: Senses,
-    indices: HashMap<String, usize>,
-    /// Form, kind bit and base form of each predicate seen.
-    inflections: Vec<(String, u8, String)>,
-}
-
-impl SensesBuilder {
-    pub fn new(senses: Senses) -> Self {
-        let indices = senses.rolesets.iter().cloned().zip(0..).collect();
-        Self {
-            senses,
-            indices,
-            inflections: Vec::new(),
-        }
-    }
-
-    /// `alias` may be several words, joined by `_` or spaces.
-    pub fn add_alias(&mut self, roleset: &str, alias: &str, kind: Option<PredicateKind>) {
-        let mut words = alias
-            .split(['_', ' '])
-            .filter(|word| !word.is_empty())
-            .map(form_of);
-        if let Some(main) = words.next() {
-            self.insert(roleset, main, words.collect(), kind);
-        }
-    }
-
-    fn insert(
-        &mut self,
-        roleset: &str,
-        main: String,
-        particles: Vec<String>,
-        kind: Option<PredicateKind>,
-    ) {
-        let rolesets = &mut self.senses.rolesets;
-        let index = *self.indices.entry(roleset.to_owned()).or_insert_with(|| {
-            rolesets.push(roleset.to_owned());
-            rolesets.len() - 1
-        });
-        let kinds = kind.map_or(0, kind_bit);
-        let aliases = self.senses.aliases.entry(main).or_default();
-        match aliases
-            .iter_mut()
-            .find(|alias| alias.0 == index && alias.2 == particles)
-        {
-            Some(alias) => alias.1 |= kinds,
-            None => aliases.push(Alias(index, kinds, particles)),
-        }
-    }
-
-    /// Makes `roleset` a candidate for this predicate, in the most general way that does.
-    pub fn add_example(
-        &mut self,
-        words: &[String],
-        predicate: usize,
-        roleset: &str,
-        kind: Option<PredicateKind>,
-    ) {
-        let form = form_of(&words[predicate]);
-        let base = form_of(lemma(roleset).split('_').next().unwrap_or_default());
-        if let Some(kind) = kind {
-            self.inflections
-                .push((form.clone(), kind_bit(kind), base.clone()));
-        }
-        let covers = |senses: &Senses| {
-            senses
-                .candidates(words, predicate)
-                .iter()
-                .any(|found| senses.roleset(found.roleset) == roleset)
-        };
-        if !self.indices.contains_key(roleset) {
-            self.add_alias(roleset, lemma(roleset), None);
-        }
-        if covers(&self.senses) {
-            return;
-        }
-        let is_verb = kind.is_none_or(|kind| kind_bit(kind) == 1);
-        if is_verb && form != base && !base_forms(&form).contains(&base) {
-            let bases = self.senses.irregular.entry(form.clone()).or_default();
-            if !bases.contains(&base) {
-                bases.push(base);
-            }
-        }
-        if !covers(&self.senses) {
-            self.insert(roleset, form, Vec::new(), kind);
-        }
-    }
-
-    /// Records the roles that a frame file lists for a roleset that has an alias.
-    pub fn define_roles<'a>(&mut self, roleset: &str, roles: impl Iterator<Item = &'a str>) {
-        if let Some(&index) = self.indices.get(roleset) {
-            self.senses.valencies.define(index, roles);
-        }
-    }
-
-    /// Records the roles that a training frame gives a known roleset.
-    pub fn widen_roles<'a>(&mut self, roleset: &str, roles: impl Iterator<Item = &'a str>) {
-        if let Some(&index) = self.indices.get(roleset) {
-            self.senses.valencies.widen(index, roles);
-        }
-    }
-
-    pub fn finish(mut self) -> Senses {
-        self.senses.edits.learn(self.inflections);
-        self.senses
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn senses() -> Senses {
-        let mut builder = SensesBuilder::new(Senses::default());
-        for (roleset, alias) in [
-            ("take.01", "take"),
-            ("take.02", "take"),
-            ("take_off.03", "take_off"),
-        ] {
-            builder.add_alias(roleset, alias, Some(PredicateKind::Verb));
-        }
-        for (word, roleset) in [
-            ("took", "take.01"),
-            ("walked", "walk.01"),
-            ("talked", "talk.01"),
-            ("Sight", "see.01"),
-        ] {
-            let kind = if word == "Sight" {
-                PredicateKind::Noun
-            } else {
-                PredicateKind::Verb
-            };
-            builder.add_example(&[word.to_owned()], 0, roleset, Some(kind));
-        }
-        builder.finish()
-    }
-
-    fn names(words: &[&str]) -> Vec<String> {
-        let senses = senses();
-        senses
-            .candidates(words, 0)
-            .iter()
-            .map(|found| senses.roleset(found.roleset).to_owned())
-            .collect()
-    }
-
-    #[test]
-    fn every_form_reaches_every_sense() {
-        assert_eq!(names(&["Took"]), ["take.01", "take.02"]);
-        assert_eq!(names(&["taking"]), ["take.01", "take.02"]);
-        assert_eq!(names(&["walks"]), ["walk.01"]);
-        assert_eq!(names(&["sights"]), ["see.01"]);
-    }
-
-    #[test]
-    fn a_phrasal_sense_needs_its_particle() {
-        assert_eq!(
-            names(&["took", "it", "off"]),
-            ["take.01", "take.02", "take_off.03"]
-        );
-    }
-
-    #[test]
-    fn an_unseen_word_follows_the_edit_of_its_ending() {
-        assert_eq!(senses().guess("Zonked", PredicateKind::Verb), "zonk.01");
-        assert_eq!(senses().guess("\u{200c}", PredicateKind::Noun), "_.01");
     }
 }

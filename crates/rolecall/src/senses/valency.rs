@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 /// `ARG0` to `ARG7`: a bit each.
-const NUMBERS: usize = 8;
+pub(super) const NUMBERS: usize = 8;
 /// The factor on the odds of a role that its roleset lacks. Corpora have a few, so it is not zero.
 const UNLISTED: f32 = 0.02;
 
 /// The digit of `ARG2` or `A2`, also after `R-` or `C-`.
-fn number(role: &str) -> Option<usize> {
+pub(super) fn number(role: &str) -> Option<usize> {
     match role.as_bytes() {
         [.., b'A', b'R', b'G', digit @ b'0'..=b'7'] | [.., b'A', digit @ b'0'..=b'7'] => {
             Some(usize::from(digit - b'0'))
@@ -26,6 +26,14 @@ fn bits<'a>(roles: impl Iterator<Item = &'a str>) -> u8 {
 pub(crate) struct Valencies(Vec<Option<u8>>);
 
 impl Valencies {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn defines(&self, roleset: usize) -> bool {
+        matches!(self.0.get(roleset), Some(Some(_)))
+    }
+
     /// Takes the roles that a frame file lists.
     pub fn define<'a>(&mut self, roleset: usize, roles: impl Iterator<Item = &'a str>) {
         if self.0.len() <= roleset {

@@ -19,7 +19,7 @@ use crate::file::write_atomically;
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"ROLECALL";
-pub(crate) const FORMAT_VERSION: u32 = 2;
+pub(crate) const FORMAT_VERSION: u32 = 3;
 const VERSION: Range<usize> = 8..12;
 const CHECKSUM: Range<usize> = 16..48;
 const HEADER_BYTES: usize = CHECKSUM.end;
@@ -155,6 +155,16 @@ impl Container {
 
     /// Borrowed bytes are part of the program, so their checksum is left to a test.
     pub fn parse(source: &str, bytes: Cow<'static, [u8]>) -> Result<Self> {
+        let verify = matches!(bytes, Cow::Owned(_));
+        Self::index(source, bytes, verify)
+    }
+
+    /// For bytes whose entries are not yet, or no longer, those of their checksum.
+    pub(super) fn unchecked(source: &str, bytes: Cow<'static, [u8]>) -> Result<Self> {
+        Self::index(source, bytes, false)
+    }
+
+    fn index(source: &str, bytes: Cow<'static, [u8]>, verify: bool) -> Result<Self> {
         let mut container = Self {
             source: source.to_owned(),
             version: 0,
@@ -179,8 +189,7 @@ impl Container {
         if version == 0 || header[VERSION.end..CHECKSUM.start] != [0; 4] {
             return Err(container.damaged("its header is wrong"));
         }
-        let owned = matches!(container.bytes, Cow::Owned(_));
-        if owned && Sha256::digest(payload)[..] != header[CHECKSUM] {
+        if verify && Sha256::digest(payload)[..] != header[CHECKSUM] {
             return Err(container.damaged("its checksum does not match"));
         }
         container.version = version;
@@ -209,6 +218,16 @@ impl Container {
             (1, "embedded") => "embedded-1".to_owned(),
             _ => name,
         }
+    }
+
+    /// Each entry's name, and where it lies in the file.
+    pub(super) fn places(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
+        let entries = self.entries.iter();
+        entries.map(|(name, entry)| (name.as_str(), entry.bytes.clone()))
+    }
+
+    pub(super) fn into_bytes(self) -> Vec<u8> {
+        self.bytes.into_owned()
     }
 
     pub fn size(&self) -> usize {

@@ -3,6 +3,7 @@
 mod builtin;
 mod card;
 pub(crate) mod container;
+pub(crate) mod difference;
 pub(crate) mod hub;
 
 use std::path::Path;

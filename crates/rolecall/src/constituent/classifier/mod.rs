@@ -44,7 +44,10 @@ impl Classifier {
     }
 
     pub fn knn(examples: &Examples, k: usize, weighting: Weighting) -> Self {
-        Self::new(examples, Learner::Knn(Neighbours::new(examples, k, weighting)))
+        Self::new(
+            examples,
+            Learner::Knn(Neighbours::new(examples, k, weighting)),
+        )
     }
 
     fn new(examples: &Examples, learner: Learner) -> Self {

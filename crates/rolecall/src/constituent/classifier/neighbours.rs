@@ -77,7 +77,10 @@ fn information(labels: impl ExactSizeIterator<Item = u8>, overall: &[f32]) -> f3
     let total = labels.len() as f32 + SMOOTHING;
     let mut counts: Vec<_> = overall.iter().map(|share| share * SMOOTHING).collect();
     labels.for_each(|label| counts[usize::from(label)] += 1.0);
-    let pairs = counts.iter().zip(overall).filter(|(_, share)| **share > 0.0);
+    let pairs = counts
+        .iter()
+        .zip(overall)
+        .filter(|(_, share)| **share > 0.0);
     let terms = pairs.map(|(count, share)| count / total * (count / total / share).ln());
     terms.sum::<f32>().max(1e-4)
 }
@@ -121,7 +124,9 @@ impl Neighbours {
         }
         for Posting { weight, instances } in self.postings.values_mut() {
             let rarity = (1.0 + total / instances.len() as f32).ln();
-            let seen = instances.iter().map(|&it| self.instances[it as usize].label);
+            let seen = instances
+                .iter()
+                .map(|&it| self.instances[it as usize].label);
             *weight = rarity.powf(self.weighting.rarity)
                 * information(seen, &overall).powf(self.weighting.information);
         }
@@ -165,7 +170,8 @@ impl Neighbours {
             .map(|&(_, similarity)| similarity)
             .reduce(f32::max)?;
         for (instance, similarity) in nearest {
-            shares[usize::from(instance.label)] += (similarity / top).powf(self.weighting.sharpness);
+            shares[usize::from(instance.label)] +=
+                (similarity / top).powf(self.weighting.sharpness);
         }
         let total: f32 = shares.iter().sum();
         shares.iter_mut().for_each(|share| *share /= total);

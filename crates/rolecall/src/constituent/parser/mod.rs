@@ -1,7 +1,9 @@
 //! A tagger and a CKY parser over the word states of a frozen lexical model.
 
+#[cfg(feature = "training")]
 mod gradient;
 mod network;
+#[cfg(feature = "training")]
 mod training;
 
 use network::{LABEL, Network, Sizes, TAG, push_fenceposts, rectify};
@@ -9,16 +11,15 @@ use rolecall_chart::Cky;
 use rolecall_corpus::tree::{Builder, TOP, Tree, TreeError};
 use rolecall_nn::inference::Stored;
 use serde::{Deserialize, Serialize};
+#[cfg(feature = "training")]
 pub use training::ParserRecipe;
+#[cfg(feature = "training")]
 pub(super) use training::train;
 
-use super::training::corpus::Parsed;
 use crate::encoder::FrozenEncoder;
 use crate::store::container::{Container, ContainerWriter};
 use crate::vector::argmax;
 use crate::{Error, Result};
-
-const BATCH_SENTENCES: usize = 24;
 
 const ENTRY: &str = "parser";
 
@@ -81,19 +82,6 @@ impl Parser {
                     Error::Input(format!("a sentence cannot be parsed: {error}"))
                 })?,
             );
-        }
-        Ok(trees)
-    }
-
-    pub fn parse_corpus(&self, encoder: &FrozenEncoder, corpus: &[Parsed]) -> Result<Vec<Tree>> {
-        let mut trees = Vec::new();
-        for batch in corpus.chunks(BATCH_SENTENCES) {
-            let words = Vec::from_iter(
-                batch
-                    .iter()
-                    .map(|parsed| Vec::from_iter(parsed.tree.words())),
-            );
-            trees.extend(self.parse(encoder, &Vec::from_iter(words.iter().map(Vec::as_slice)))?);
         }
         Ok(trees)
     }

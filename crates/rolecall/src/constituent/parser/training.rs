@@ -4,7 +4,6 @@ use rolecall_corpus::tree::Tree;
 use rolecall_nn::{Tensor, Update, Weights, adamw};
 use serde::{Deserialize, Serialize};
 
-use super::BATCH_SENTENCES;
 use super::gradient::{Example, Pass};
 use super::network::{Network, Sizes};
 use super::{Parser, Settings, UNARY};
@@ -13,6 +12,7 @@ use crate::constituent::training::corpus::Parsed;
 use crate::encoder::FrozenEncoder;
 use crate::{Error, Result};
 
+const BATCH_SENTENCES: usize = 24;
 /// The share of the steps in which the rate rises. It then falls to 0.
 const WARM_UP: f32 = 0.03;
 
@@ -233,6 +233,21 @@ fn fit(
         ));
     }
     network
+}
+
+impl Parser {
+    pub fn parse_corpus(&self, encoder: &FrozenEncoder, corpus: &[Parsed]) -> Result<Vec<Tree>> {
+        let mut trees = Vec::new();
+        for batch in corpus.chunks(BATCH_SENTENCES) {
+            let words = Vec::from_iter(
+                batch
+                    .iter()
+                    .map(|parsed| Vec::from_iter(parsed.tree.words())),
+            );
+            trees.extend(self.parse(encoder, &Vec::from_iter(words.iter().map(Vec::as_slice)))?);
+        }
+        Ok(trees)
+    }
 }
 
 #[cfg(test)]

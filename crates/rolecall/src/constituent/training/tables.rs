@@ -191,9 +191,8 @@ pub fn tables(recipe: &Recipe, shipped: &str, test: &Path, report: Report) -> Re
         for (learner, measures) in ["LR", "KNN"].into_iter().zip(&pipelines[1..]) {
             let (classed, labelled) = (measures[index].three_way, measures[index].labelled);
             let (classed, labelled) = (rates(classed), rates(labelled));
-            let kept = std::array::from_fn(|at| {
-                100.0 * labelled[at] / classed[at].max(f64::MIN_POSITIVE)
-            });
+            let kept =
+                std::array::from_fn(|at| 100.0 * labelled[at] / classed[at].max(f64::MIN_POSITIVE));
             let rows = [
                 ("core, non-core or not", classed),
                 ("with roles", labelled),

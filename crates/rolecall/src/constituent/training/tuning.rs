@@ -13,9 +13,15 @@ type Setter = fn(&mut Recipe, f32);
 
 /// Each setting, with the values to try.
 const SETTINGS: [(Setter, &[f32]); 4] = [
-    (|it, value| it.weighting.information = value, &[0.0, 0.5, 1.0, 1.5]),
+    (
+        |it, value| it.weighting.information = value,
+        &[0.0, 0.5, 1.0, 1.5],
+    ),
     (|it, value| it.weighting.rarity = value, &[0.0, 0.5, 1.0]),
-    (|it, value| it.neighbours = value as usize, &[7.0, 15.0, 30.0, 60.0]),
+    (
+        |it, value| it.neighbours = value as usize,
+        &[7.0, 15.0, 30.0, 60.0],
+    ),
     (|it, value| it.weighting.sharpness = value, &[2.0, 4.0, 8.0]),
 ];
 

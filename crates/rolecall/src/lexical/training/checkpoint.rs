@@ -34,49 +34,69 @@ pub(super) fn original_parent(checkpoint: &Path, init: &str) -> Result<String> {
     Ok(parent.filter(is_of_line).unwrap_or_else(|| init.to_owned()))
 }
 
+/// SHA-256 of sentences' words and frames.
+#[derive(Default)]
+pub(super) struct Fingerprint(Sha256);
+
+impl Fingerprint {
+    pub fn add(&mut self, sentence: &Sentence) {
+        self.0.update(sentence.words.join(" "));
+        for frame in &sentence.frames {
+            (self.0).update(format!("\n{} {}", frame.predicate, frame.roleset));
+            for span in &frame.spans {
+                (self.0).update(format!(" {} {} {}", span.role, span.start, span.end));
+            }
+        }
+    }
+
+    pub fn finish(self) -> String {
+        hex(&self.0.finalize())
+    }
+}
+
 /// What must not change between a run and its continuation. Files may move.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Identity {
     recipe: Recipe,
-    /// SHA-256 of the training sentences' words and frames.
     data: String,
+    /// Formats 1 and 2 have neither this nor `start`.
+    dev: Option<String>,
+    /// The checksum of the model or the encoder that the run began with.
+    start: Option<String>,
 }
 
 impl Identity {
-    pub fn new<'a>(recipe: &Recipe, sentences: impl Iterator<Item = &'a Sentence>) -> Self {
-        let mut hasher = Sha256::new();
-        for sentence in sentences {
-            hasher.update(sentence.words.join(" "));
-            for frame in &sentence.frames {
-                hasher.update(format!("\n{} {}", frame.predicate, frame.roleset));
-                frame.spans.iter().for_each(|span| {
-                    hasher.update(format!(" {} {} {}", span.role, span.start, span.end))
-                });
-            }
-        }
-        let Recipe {
-            seed,
-            decode,
-            mut train,
-            model,
-            loss,
-            optimizer,
-            ..
-        } = recipe.clone();
-        train.iter_mut().for_each(|corpus| corpus.path.clear());
-        let recipe = Recipe {
-            seed,
-            decode,
-            train,
-            model,
-            loss,
-            optimizer,
-            ..Recipe::default()
+    pub fn new(recipe: &Recipe, data: Fingerprint, dev: Fingerprint, start: String) -> Self {
+        let mut recipe = Recipe {
+            name: String::new(),
+            encoder: None,
+            init: None,
+            dev: Vec::new(),
+            frames: None,
+            credits: Vec::new(),
+            ..recipe.clone()
         };
+        recipe.train.iter_mut().for_each(|it| it.path.clear());
         Self {
             recipe,
-            data: hex(&hasher.finalize()),
+            data: data.finish(),
+            dev: Some(dev.finish()),
+            start: Some(start),
         }
+    }
+
+    /// What `now` has changed.
+    fn difference(&self, now: &Self) -> Option<&'static str> {
+        let parts = [
+            ("training data", self.data != now.data),
+            ("dev data", self.dev.is_some() && self.dev != now.dev),
+            (
+                "model or encoder to start from",
+                self.start.is_some() && self.start != now.start,
+            ),
+            ("recipe", self.recipe != now.recipe),
+        ];
+        parts.into_iter().find(|part| part.1).map(|part| part.0)
     }
 }
 
@@ -84,6 +104,9 @@ impl Identity {
 pub(super) struct Position {
     pub steps_done: usize,
     pub best_f1: f64,
+    /// Whether nothing has yet beaten the model that the run began with.
+    #[serde(default)]
+    pub best_is_start: bool,
     /// Epochs in `Progress::mean`.
     pub averaged: usize,
 }
@@ -91,7 +114,7 @@ pub(super) struct Position {
 #[derive(Default)]
 pub(super) struct Progress {
     pub position: Position,
-    /// The trained tensors at the best dev score; empty before the first epoch ends.
+    /// The trained tensors at the best dev score; empty until one is known.
     pub best: Weights,
     /// Their mean over the last epochs.
     pub mean: Weights,
@@ -127,14 +150,9 @@ impl Progress {
     pub fn load(path: &Path, identity: &Identity, learner: &mut Learner) -> Result<Self> {
         let container = Container::open(path)?;
         let saved: Identity = container.json("identity")?;
-        if saved != *identity {
-            let changed = if saved.data == identity.data {
-                "recipe"
-            } else {
-                "training data"
-            };
+        if let Some(changed) = saved.difference(identity) {
             return Err(Error::Model(format!(
-                "{}: the {changed} has changed since this checkpoint; restore it, or train without --resume",
+                "{}: the {changed} has changed since this checkpoint; restore it, or start afresh with --overwrite in place of --resume",
                 path.display()
             )));
         }

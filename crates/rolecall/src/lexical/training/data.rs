@@ -4,127 +4,116 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rolecall_corpus::Sentence;
-use rolecall_corpus::frames::{Inventory, PartOfSpeech};
 
-use super::example::{Example, word_class};
-use super::recipe::{Corpus, Recipe};
-use super::syntax::SyntaxTask;
+use super::augment::augment;
+use super::example::Example;
+use super::learner::Learner;
+use super::recipe::Recipe;
+use super::schedule::{AUGMENT, random};
+use super::spool::{Entry, Spool};
 use crate::encoder::subwords::{Encoded, Subwords};
-use crate::lexical::heads::Labels;
-use crate::senses::SensesBuilder;
-use crate::{Error, PredicateKind, Result};
+use crate::read::corpus::for_each_sentence;
+use crate::{Error, Result};
 
-pub(super) fn read(path: &Path) -> Result<Vec<Sentence>> {
-    let sentences = crate::read::corpus::read_corpus(path)?;
-    if sentences.iter().all(|sentence| sentence.frames.is_empty()) {
-        return Err(Error::Input(format!(
-            "{}: no sentence has a frame; give a labelled corpus",
-            path.display()
-        )));
-    }
-    Ok(sentences)
+pub(super) fn read(path: &Path, mut visit: impl FnMut(Sentence) -> Result<()>) -> Result<()> {
+    let mut has_frames = false;
+    for_each_sentence(path, |sentence| {
+        has_frames |= !sentence.frames.is_empty();
+        visit(sentence)
+    })?;
+    has_frames.then_some(()).ok_or_else(|| {
+        let path = path.display();
+        Error::Input(format!(
+            "{path}: no sentence has a frame; give a labelled corpus"
+        ))
+    })
 }
 
-pub(super) fn read_training(corpus: &Corpus) -> Result<Vec<Sentence>> {
-    let mut sentences = read(&corpus.path)?;
-    sentences
-        .iter_mut()
-        .for_each(|sentence| sentence.partial |= corpus.partial);
-    Ok(sentences)
+pub(super) struct TrainingData {
+    pub spool: Spool,
+    pub subwords: Subwords,
 }
 
-/// Adds the roles and rolesets that `labels` lacks, after those that it has.
-pub(super) fn extend_labels<'a>(
-    labels: &mut Labels,
-    inventory: Option<&Inventory>,
-    sentences: impl Iterator<Item = &'a Sentence>,
-) {
-    let mut senses = SensesBuilder::new(std::mem::take(&mut labels.senses));
-    for roleset in inventory.into_iter().flat_map(Inventory::rolesets) {
-        for alias in &roleset.aliases {
-            let kind = match alias.part_of_speech {
-                PartOfSpeech::Verb => PredicateKind::Verb,
-                PartOfSpeech::Noun => PredicateKind::Noun,
-                PartOfSpeech::Adjective => PredicateKind::Adjective,
-                _ => continue,
-            };
-            senses.add_alias(&roleset.id, &alias.text, Some(kind));
+impl TrainingData {
+    /// The sentence's example, or why it has none. `reject` hears why a frame is left out.
+    fn example(
+        &self,
+        recipe: &Recipe,
+        learner: &Learner,
+        sentence: &Sentence,
+        reject: impl FnMut(&'static str),
+    ) -> std::result::Result<Example, &'static str> {
+        if sentence.words.is_empty() {
+            return Err("it has no words");
+        } else if sentence.words.len() > recipe.optimizer.max_words {
+            return Err("it is longer than max_words");
         }
-        senses.define_roles(&roleset.id, roleset.roles.iter().map(|role| &*role.label));
-    }
-    for sentence in sentences {
-        for frame in &sentence.frames {
-            for span in &frame.spans {
-                if !span.is_predicate() && !labels.roles.contains(&span.role) {
-                    labels.roles.push(span.role.clone());
-                }
-            }
-            if !frame.roleset.is_empty() && frame.predicate < sentence.words.len() {
-                senses.add_example(
-                    &sentence.words,
-                    frame.predicate,
-                    &frame.roleset,
-                    word_class(sentence, frame),
-                );
-                senses.widen_roles(&frame.roleset, frame.spans.iter().map(|span| &*span.role));
-            }
+        let mut encoded = Encoded::default();
+        self.subwords.encode(&sentence.words, &mut encoded);
+        if encoded.firsts.len() < sentence.words.len() {
+            return Err("it is longer than the encoder's positions");
         }
+        let (labels, guide) = (&learner.heads.labels, recipe.loss.guide_heads);
+        let mut example = Example::new(sentence, encoded, labels, guide, reject);
+        let task = learner.objective.syntax.as_ref();
+        example.syntax = task.and_then(|task| task.targets(sentence));
+        if sentence.partial && example.frames.is_empty() && example.syntax.is_none() {
+            return Err("it is partly labelled and has no usable frame");
+        }
+        Ok(example)
     }
-    labels.senses = senses.finish();
-}
 
-pub(super) struct ExampleMaker<'a> {
-    pub recipe: &'a Recipe,
-    pub subwords: &'a Subwords,
-    pub labels: &'a Labels,
-    pub syntax: Option<&'a SyntaxTask>,
-}
-
-impl ExampleMaker<'_> {
-    /// A corpus's examples, and lines that say what was used and what was not.
-    pub fn convert(&self, path: &Path, sentences: &[Sentence]) -> (Vec<Example>, Vec<String>) {
+    /// Drops the entries of a corpus that make no example. Returns lines that say what was used
+    /// and what was not.
+    pub fn keep_usable(
+        &mut self,
+        recipe: &Recipe,
+        learner: &Learner,
+        entries: &mut Vec<Entry>,
+    ) -> Result<Vec<String>> {
         // By what was left out and why: how many, and the line of the first.
         let mut rejected: BTreeMap<(&str, &str), (usize, usize)> = BTreeMap::new();
-        let mut examples = Vec::new();
-        for sentence in sentences {
+        let (total, mut frames) = (entries.len(), 0);
+        for entry in std::mem::take(entries) {
+            let sentence = self.spool.get(&entry)?;
             let mut reject = |what, reason| {
-                rejected
-                    .entry((what, reason))
-                    .or_insert((0, sentence.line))
-                    .0 += 1
+                let first = (0, sentence.line);
+                rejected.entry((what, reason)).or_insert(first).0 += 1;
             };
-            let mut encoded = Encoded::default();
-            self.subwords.encode(&sentence.words, &mut encoded);
-            if sentence.words.is_empty() {
-                reject("sentence", "it has no words");
-            } else if sentence.words.len() > self.recipe.optimizer.max_words {
-                reject("sentence", "it is longer than max_words");
-            } else if encoded.firsts.len() < sentence.words.len() {
-                reject("sentence", "it is longer than the encoder's positions");
-            } else {
-                let guide = self.recipe.loss.guide_heads;
-                let mut example = Example::new(sentence, encoded, self.labels, guide, |reason| {
-                    reject("frame", reason)
-                });
-                example.syntax = self.syntax.and_then(|task| task.targets(sentence));
-                if sentence.partial && example.frames.is_empty() && example.syntax.is_none() {
-                    reject("sentence", "it is partly labelled and has no usable frame");
-                } else {
-                    examples.push(example);
+            match self.example(recipe, learner, &sentence, |it| reject("frame", it)) {
+                Ok(example) => {
+                    frames += example.frames.len();
+                    entries.push(entry);
                 }
+                Err(reason) => reject("sentence", reason),
             }
         }
-        let frames: usize = examples.iter().map(|example| example.frames.len()).sum();
-        let path = path.display();
+        let used = entries.len();
         let mut notes = vec![format!(
-            "{path}: using {} of {} sentences, with {frames} frames",
-            examples.len(),
-            sentences.len()
+            "using {used} of {total} sentences, with {frames} frames"
         )];
         notes.extend(rejected.into_iter().map(|((what, reason), (count, line))| {
             let plural = if count == 1 { "" } else { "s" };
-            format!("{path}: left out {count} {what}{plural}, the first at line {line}: {reason}")
+            format!("left out {count} {what}{plural}, the first at line {line}: {reason}")
         }));
-        (examples, notes)
+        Ok(notes)
+    }
+
+    /// The examples of one step.
+    pub fn examples(
+        &mut self,
+        recipe: &Recipe,
+        learner: &Learner,
+        batch: &[&Entry],
+        step: usize,
+    ) -> Result<Vec<Example>> {
+        let clean = batch.iter().map(|entry| self.spool.get(entry));
+        let clean = clean.collect::<Result<Vec<_>>>()?;
+        let mut random = random(recipe.seed, AUGMENT, step);
+        let convert = |it: &Sentence| self.example(recipe, learner, it, |_| ());
+        let rewritten = augment(clean.clone(), &recipe.augment, &mut random);
+        // Rewriting may make a sentence too long for the encoder; then the step does without it.
+        let examples: std::result::Result<_, _> = rewritten.iter().map(convert).collect();
+        Ok(examples.unwrap_or_else(|_| clean.iter().flat_map(convert).collect()))
     }
 }

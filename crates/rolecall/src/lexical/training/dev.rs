@@ -27,7 +27,7 @@ const FEWEST_OUTCOMES: usize = 200;
 
 pub(super) struct DevSet {
     pub name: String,
-    sentences: Vec<Sentence>,
+    pub sentences: Vec<Sentence>,
     encoded: Vec<Encoded>,
     pub left_out: usize,
     decode: Decode,
@@ -35,23 +35,14 @@ pub(super) struct DevSet {
 
 /// A frame as the corpus formats and the scorer hold it.
 pub(super) fn corpus_frame(found: &FoundFrame) -> Frame {
-    let arguments = found
-        .arguments
-        .iter()
-        .map(|it| Span::new(&it.role, it.words.start, it.words.end));
-    let particles = found
-        .particles
-        .iter()
-        .map(|&word| Span::new("C-V", word, word + 1));
-    let mut spans: Vec<_> = arguments.chain(particles).collect();
-    spans.push(Span::new("V", found.predicate, found.predicate + 1));
-    spans.sort_by_key(|span| span.start);
-    Frame {
-        predicate: found.predicate,
-        frame_file: found.lemma.clone(),
-        roleset: found.roleset.clone(),
-        spans,
-    }
+    let arguments = found.arguments.iter();
+    Frame::new(
+        found.predicate,
+        &found.lemma,
+        &found.roleset,
+        found.particles.iter().copied(),
+        arguments.map(|it| Span::new(&it.role, it.words.start, it.words.end)),
+    )
 }
 
 /// What a query borrows from a sentence.
@@ -122,7 +113,7 @@ impl DevSet {
             left_out: 0,
             decode,
         };
-        for sentence in super::data::read(path)? {
+        super::data::read(path, |sentence| {
             let mut encoded = Encoded::default();
             subwords.encode(&sentence.words, &mut encoded);
             if (1..=MOST_WORDS).contains(&sentence.words.len())
@@ -133,7 +124,8 @@ impl DevSet {
             } else {
                 set.left_out += 1;
             }
-        }
+            Ok(())
+        })?;
         Ok(set)
     }
 

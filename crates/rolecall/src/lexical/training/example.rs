@@ -9,6 +9,7 @@ use crate::PredicateKind;
 use crate::encoder::subwords::Encoded;
 use crate::lexical::heads::{KINDS, Labels, NO_ROLE, PARTICLE};
 use crate::senses::Candidate;
+use crate::senses::kinds::KindShares;
 
 pub(super) struct Example {
     pub encoded: Encoded,
@@ -29,6 +30,7 @@ pub(super) struct GoldFrame {
     pub candidates: Vec<Candidate>,
     /// An index into `candidates`, where the roleset is known.
     pub sense: Option<usize>,
+    pub role_kinds: KindShares,
 }
 
 /// The kind of a frame's predicate, with auxiliaries as verbs.
@@ -65,14 +67,18 @@ impl Example {
                     }
                     let candidates = labels.senses.candidates(&sentence.words, frame.predicate);
                     let kind = word_class(sentence, frame);
+                    let sense = (candidates.iter())
+                        .position(|found| labels.senses.roleset(found.roleset) == frame.roleset);
+                    let possible = sense.map_or(&candidates[..], |at| &candidates[at..=at]);
+                    let chance = 1.0 / possible.len() as f32;
+                    let rolesets = possible.iter().map(|found| (found.roleset, chance));
                     frames.push(GoldFrame {
                         predicate: frame.predicate,
                         segments,
                         roles,
                         kind: KINDS.iter().position(|&known| Some(known) == kind),
-                        sense: candidates.iter().position(|found| {
-                            labels.senses.roleset(found.roleset) == frame.roleset
-                        }),
+                        sense,
+                        role_kinds: labels.senses.role_kinds.shares(rolesets),
                         candidates,
                     });
                 }

@@ -24,7 +24,7 @@ const HEAD_MOMENTS: [[&str; 2]; 2] = [
 pub(super) struct Learner {
     pub network: Network,
     pub heads: Heads,
-    objective: Objective,
+    pub objective: Objective,
     optimizer: Optimizer,
     seed: u64,
     mask: u32,
@@ -79,7 +79,7 @@ impl Learner {
     }
 
     /// Learns from a batch, and returns its loss per word. `step` counts from 0.
-    pub fn step(&mut self, examples: &[&Example], step: usize, rate_share: f32) -> Result<f64> {
+    pub fn step(&mut self, examples: &[Example], step: usize, rate_share: f32) -> Result<f64> {
         let mut random = random(self.seed, DROPOUT, step);
         self.pack(examples, &mut random);
         self.network
@@ -128,7 +128,7 @@ impl Learner {
         Ok(loss / words as f64)
     }
 
-    fn pack(&mut self, examples: &[&Example], random: &mut fastrand::Rng) {
+    fn pack(&mut self, examples: &[Example], random: &mut fastrand::Rng) {
         self.batch.clear();
         for example in examples {
             let start = self.batch.ids.len();
@@ -144,14 +144,10 @@ impl Learner {
     }
 
     /// Fills the gradients of the rows and of the heads' tensors, and returns the summed loss.
-    fn head_pass(&mut self, examples: &[&Example]) -> f64 {
+    fn head_pass(&mut self, examples: &[Example]) -> f64 {
         let (heads, width) = (&self.heads, self.heads.layout.width);
         self.row_gradients.resize(self.rows.len(), 0.0);
-        let sentences = Rows::split(
-            &self.rows,
-            width,
-            examples.iter().map(|example| example.words()),
-        );
+        let sentences = Rows::split(&self.rows, width, examples.iter().map(Example::words));
         let mut losses: Vec<_> = examples.iter().map(|_| SentenceLoss::default()).collect();
         let mut rest = &mut self.row_gradients[..];
         let mut jobs = Vec::new();

@@ -131,13 +131,14 @@ fn role_loss(
         }));
     }
     scorer.score(&heads.layout, &heads.role_weights, rows, &spans);
-    let gold = example.frames.iter().flat_map(|frame| &frame.roles);
-    for (logits, &role) in scorer
-        .logits
-        .chunks_exact_mut(heads.labels.roles.len())
-        .zip(gold)
-    {
-        result.loss += f64::from(cross_entropy(logits, role));
+    let mut all_logits = scorer.logits.chunks_exact_mut(heads.role_logits());
+    let roles = &heads.labels.roles;
+    for frame in &example.frames {
+        for (&role, logits) in frame.roles.iter().zip(&mut all_logits) {
+            frame.role_kinds.add_to_roles(roles, logits);
+            result.loss += f64::from(cross_entropy(&mut logits[..roles.len()], role));
+            frame.role_kinds.backward(roles, logits);
+        }
     }
     result.role_gradients = scorer.backward(&heads.layout, &heads.role_weights, rows, &spans, out);
 }
@@ -180,7 +181,8 @@ mod tests {
     use super::*;
     use crate::encoder::subwords::Encoded;
     use crate::lexical::Architecture;
-    use crate::lexical::training::data::extend_labels;
+    use crate::lexical::training::labels::LabelCollector;
+    use crate::lexical::training::syntax::SyntaxCounts;
 
     const SENTENCE: &str = "\
 d 0 0 Ana NNP (TOP(S(NP*) - - (ARG0*) (ARG0*)
@@ -208,9 +210,16 @@ d 0 5 . . *)) - - * *
             first_order,
         };
         let mut heads = Heads::empty(&sizes);
-        extend_labels(&mut heads.labels, None, [&sentence].into_iter());
-        heads.grow(1);
-        let task = SyntaxTask::new(0.5, &mut heads.layout, [&sentence].into_iter());
+        let mut collector = LabelCollector::new(heads.labels.clone());
+        collector.add_sentence(&sentence, false);
+        let mut labels = collector.finish();
+        for (roleset, role) in [(0, "ARG0"), (1, "ARG1")] {
+            labels.senses.role_kinds.define(roleset, role, "PAG");
+        }
+        heads.extend(labels, 1);
+        let mut counts = SyntaxCounts::default();
+        counts.add(&sentence);
+        let task = SyntaxTask::new(0.5, &mut heads.layout, counts);
         let mut example = Example::new(
             &sentence,
             Encoded::default(),

@@ -1,16 +1,20 @@
 //! Training the lexical engine.
 
+mod augment;
 mod checkpoint;
 mod complete;
 mod data;
 mod dev;
 mod dither;
 mod example;
+mod labels;
 mod learner;
 mod loss;
+mod prepare;
 pub(crate) mod recipe;
 mod run;
 mod schedule;
+mod spool;
 mod start;
 mod syntax;
 #[cfg(test)]
@@ -23,6 +27,7 @@ pub(crate) use complete::complete_frames;
 pub use recipe::{Corpus, Recipe};
 pub use run::train;
 
+use crate::file::check_writable;
 use crate::{Error, Result};
 
 /// Where and how a recipe is run. None of it changes the result.
@@ -31,8 +36,25 @@ pub struct Job {
     pub output: PathBuf,
     /// Continue from the checkpoint beside `output`, if there is one.
     pub resume: bool,
+    /// Start afresh though there is a checkpoint, and so replace it.
+    pub overwrite: bool,
     /// All cores by default.
     pub threads: Option<usize>,
+}
+
+impl Job {
+    /// Refuses an output that cannot be written, or whose checkpoint would be lost.
+    pub fn check(&self) -> Result<()> {
+        check_writable(&self.output)?;
+        let checkpoint = checkpoint::path_beside(&self.output);
+        if checkpoint.exists() && !self.resume && !self.overwrite {
+            return Err(Error::Options(format!(
+                "{}: an unfinished run; continue it with --resume, or replace it with --overwrite",
+                checkpoint.display()
+            )));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -59,4 +81,8 @@ fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
         .num_threads(threads.unwrap_or(0))
         .build();
     pool.map_err(|error| Error::Options(format!("cannot start the threads: {error}")))
+}
+
+fn note(observer: Observer, line: impl Into<String>) {
+    let _ = observer(Event::Note(line.into()));
 }

@@ -23,12 +23,17 @@ pub struct Recipe {
     pub dev: Vec<PathBuf>,
     /// PropBank's frame files, for rolesets that the corpora lack.
     pub frames: Option<PathBuf>,
+    /// Also score the kind of each numbered role, which the frame files give.
+    pub role_kinds: bool,
+    /// Fit the confidences on the dev data. A teacher's labels would make them too high.
+    pub calibrate: bool,
     /// How dev data is decoded.
     pub decode: Decode,
     pub credits: Vec<String>,
     pub train: Vec<Corpus>,
     pub model: Architecture,
     pub loss: Loss,
+    pub augment: Augment,
     pub optimizer: Optimizer,
 }
 
@@ -42,6 +47,21 @@ pub struct Corpus {
     pub final_weight: Option<f32>,
     /// Unmarked words may be predicates, whatever the file says.
     pub partial: bool,
+    /// A teacher labelled it, so its rolesets may be guesses, and the model learns no new ones.
+    pub model_labelled: bool,
+}
+
+/// The share of sentences that are rewritten in each way; they keep their labels.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Augment {
+    /// No articles or final stop, and half of them in Title Case.
+    pub headline: f32,
+    pub capitals: f32,
+    /// Lower case without punctuation.
+    pub unpunctuated: f32,
+    /// Run together with another sentence.
+    pub joined: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,11 +114,14 @@ impl Default for Recipe {
             seed: 1,
             dev: Vec::new(),
             frames: None,
+            role_kinds: false,
+            calibrate: true,
             decode: Decode::Marginal,
             credits: Vec::new(),
             train: Vec::new(),
             model: Architecture::default(),
             loss: Loss::default(),
+            augment: Augment::default(),
             optimizer: Optimizer::default(),
         }
     }
@@ -111,6 +134,7 @@ impl Default for Corpus {
             weight: 1.0,
             final_weight: None,
             partial: false,
+            model_labelled: false,
         }
     }
 }
@@ -176,6 +200,10 @@ impl Recipe {
                 self.encoder.is_some() && self.init.is_some(),
                 "give an encoder or a model to start from, not both",
             ),
+            (
+                self.role_kinds && self.frames.is_none(),
+                "`role_kinds` come from the frame files; name their folder in `frames`",
+            ),
             (self.seed > i64::MAX as u64, "the seed must be below 2^63"),
         ];
         match faults.into_iter().find(|(found, _)| *found) {
@@ -201,6 +229,10 @@ impl Recipe {
             ("encoder_dropout", it.encoder_dropout),
             ("head_dropout", it.head_dropout),
             ("word_dropout", it.word_dropout),
+            ("headline", self.augment.headline),
+            ("capitals", self.augment.capitals),
+            ("unpunctuated", self.augment.unpunctuated),
+            ("joined", self.augment.joined),
         ] {
             require(key, share, 0.0..1.0, "from 0 to below 1")?;
         }

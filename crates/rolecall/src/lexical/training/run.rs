@@ -1,21 +1,15 @@
 //! A training run from recipe to model file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rolecall_corpus::frames::Inventory;
-
-use super::checkpoint::{self, Identity, Progress};
-use super::data::{self, ExampleMaker};
+use super::checkpoint::{Identity, Progress};
+use super::data::TrainingData;
 use super::dev::{DevSet, calibrate};
-use super::example::Example;
 use super::learner::{Learner, take_head_weights};
-use super::loss::Objective;
 use super::schedule::Schedule;
-use super::start::starting_model;
-use super::syntax::SyntaxTask;
-use super::{Event, Job, Observer, Recipe, thread_pool};
-use crate::encoder::subwords::Subwords;
+use super::spool::Entry;
+use super::{Event, Job, Observer, Recipe, note, thread_pool};
 use crate::lexical::LexicalEngine;
 use crate::lexical::file::LexicalModel;
 use crate::store::Card;
@@ -29,19 +23,10 @@ const WORK_PER_SAVE: u32 = 10;
 /// Trains a model and returns its card, or `None` if the observer ended the run.
 pub fn train(recipe: &Recipe, job: &Job, observer: Observer) -> Result<Option<Card>> {
     recipe.check()?;
-    let folder = job
-        .output
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    if job.output.is_dir() || folder.is_some_and(|folder| !folder.is_dir()) {
-        return Err(Error::Options(format!(
-            "{}: the model must be a file in a folder that exists",
-            job.output.display()
-        )));
-    }
+    job.check()?;
     thread_pool(job.threads)?.install(|| {
-        let (mut run, examples) = Run::prepare(recipe.clone(), job, observer)?;
-        if run.learn(&examples)? {
+        let (mut run, entries) = Run::prepare(recipe.clone(), job, observer)?;
+        if run.learn(&entries)? {
             run.finish().map(Some)
         } else {
             Ok(None)
@@ -49,133 +34,31 @@ pub fn train(recipe: &Recipe, job: &Job, observer: Observer) -> Result<Option<Ca
     })
 }
 
-struct Run<'a> {
-    recipe: Recipe,
-    job: &'a Job,
-    observer: Observer<'a>,
-    model: LexicalModel,
-    card: Card,
-    learner: Learner,
-    dev: Vec<DevSet>,
-    identity: Identity,
-    checkpoint: PathBuf,
-    progress: Progress,
+pub(super) struct Run<'a> {
+    pub recipe: Recipe,
+    pub job: &'a Job,
+    pub observer: Observer<'a>,
+    pub model: LexicalModel,
+    pub card: Card,
+    pub learner: Learner,
+    pub data: TrainingData,
+    pub dev: Vec<DevSet>,
+    pub identity: Identity,
+    pub checkpoint: PathBuf,
+    pub progress: Progress,
 }
 
-fn note(observer: Observer, line: impl Into<String>) {
-    let _ = observer(Event::Note(line.into()));
+/// Whether `path` has anything but the model of an unfinished run, which has no scores yet.
+fn holds_finished_work(path: &Path) -> bool {
+    let card = Container::open(path).and_then(|file| file.json::<Card>(Card::ENTRY));
+    path.exists() && !card.is_ok_and(|card| card.kind == "lexical" && card.scores.is_empty())
 }
 
-impl<'a> Run<'a> {
-    /// Also returns each corpus's examples.
-    fn prepare(
-        mut recipe: Recipe,
-        job: &'a Job,
-        observer: Observer<'a>,
-    ) -> Result<(Self, Vec<Vec<Example>>)> {
-        let corpora = recipe
-            .train
-            .iter()
-            .map(data::read_training)
-            .collect::<Result<Vec<_>>>()?;
-        let sentences = || corpora.iter().flatten();
-        let checkpoint = checkpoint::path_beside(&job.output);
-        let resumes = job.resume && checkpoint.exists();
-        if resumes && let Some(init) = &mut recipe.init {
-            *init = checkpoint::original_parent(&checkpoint, init)?;
-        }
-        let (mut model, card) = starting_model(&mut recipe, &|done, total| {
-            let _ = observer(Event::Download(done, total));
-        })?;
-        let subwords = Subwords::new(&model.tokenizer, model.settings.encoder.positions)?;
-        let dev = recipe
-            .dev
-            .iter()
-            .map(|path| DevSet::read(path, &subwords, recipe.decode))
-            .collect::<Result<Vec<_>>>()?;
-        for set in dev.iter().filter(|set| set.left_out > 0) {
-            note(
-                observer,
-                format!(
-                    "{}: {} sentences are empty or too long, and are not scored",
-                    set.name, set.left_out
-                ),
-            );
-        }
-
-        let frames = recipe
-            .frames
-            .as_deref()
-            .map(Inventory::read_dir)
-            .transpose();
-        let (inventory, skipped) = frames
-            .map_err(|error| Error::Input(error.to_string()))?
-            .unzip();
-        skipped
-            .into_iter()
-            .flatten()
-            .for_each(|error| note(observer, format!("skipped {error}")));
-        data::extend_labels(&mut model.heads.labels, inventory.as_ref(), sentences());
-        model.heads.grow(recipe.seed);
-        let syntax = (recipe.loss.syntax > 0.0)
-            .then(|| SyntaxTask::new(recipe.loss.syntax, &mut model.heads.layout, sentences()));
-
-        let maker = ExampleMaker {
-            recipe: &recipe,
-            subwords: &subwords,
-            labels: &model.heads.labels,
-            syntax: syntax.as_ref(),
-        };
-        let mut examples = Vec::new();
-        for (corpus, sentences) in recipe.train.iter().zip(&corpora) {
-            let (converted, notes) = maker.convert(&corpus.path, sentences);
-            notes.into_iter().for_each(|line| note(observer, line));
-            examples.push(converted);
-        }
-        let objective = Objective {
-            all_roots: recipe.loss.all_roots,
-            syntax,
-        };
-        let mut learner = Learner::new(&mut model, objective, &recipe, subwords.mask)?;
-        // The learner holds what trains; only frozen tensors are written from the model.
-        for name in learner.trained()?.keys() {
-            model.weights.remove(name);
-        }
-        let identity = Identity::new(&recipe, sentences());
-        let mut run = Self {
-            recipe,
-            job,
-            observer,
-            model,
-            card,
-            learner,
-            dev,
-            identity,
-            checkpoint,
-            progress: Progress::default(),
-        };
-        if resumes {
-            run.progress = Progress::load(&run.checkpoint, &run.identity, &mut run.learner)?;
-            note(
-                observer,
-                format!("resuming after step {}", run.progress.position.steps_done),
-            );
-        } else if job.resume {
-            note(
-                observer,
-                format!(
-                    "{} does not exist; starting afresh",
-                    run.checkpoint.display()
-                ),
-            );
-        }
-        Ok((run, examples))
-    }
-
+impl Run<'_> {
     /// Returns whether the run reached its last step.
-    fn learn(&mut self, examples: &[Vec<Example>]) -> Result<bool> {
+    fn learn(&mut self, entries: &[Vec<Entry>]) -> Result<bool> {
         let recipe = self.recipe.clone();
-        let schedule = Schedule::new(&recipe, examples);
+        let schedule = Schedule::new(&recipe, entries);
         let (total, epochs) = (schedule.steps(), schedule.epoch_ends.len());
         if total == 0 {
             return Err(Error::Input(
@@ -183,19 +66,21 @@ impl<'a> Run<'a> {
             ));
         }
         if recipe.init.is_some() && self.progress.position.steps_done == 0 {
-            let scores = self.dev[0].score_learner(&mut self.learner, true)?;
-            note(
-                self.observer,
-                format!("before training: dev F1 {:.2}", scores.overall.f1()),
-            );
+            let f1 = self.dev[0]
+                .score_learner(&mut self.learner, true)?
+                .overall
+                .f1();
+            note(self.observer, format!("before training: dev F1 {f1:.2}"));
+            self.keep_as_best(f1, true)?;
         }
         let (mut saved_at, mut save_time) = (Instant::now(), Duration::ZERO);
         let mut first = 0;
         for (epoch, &end) in schedule.epoch_ends.iter().enumerate() {
             let batches = schedule.batches(epoch);
             for step in self.progress.position.steps_done.max(first)..end {
-                let batch = &batches[step - first];
-                let loss = self.learner.step(batch, step, schedule.rate_share(step))?;
+                let batch =
+                    (self.data).examples(&recipe, &self.learner, &batches[step - first], step)?;
+                let loss = self.learner.step(&batch, step, schedule.rate_share(step))?;
                 let done = step + 1;
                 self.progress.position.steps_done = done;
                 let subwords = batch.iter().map(|example| example.encoded.ids.len()).sum();
@@ -248,15 +133,22 @@ impl<'a> Run<'a> {
             line += &format!("; {} F1 {:.2}", set.name, scores.overall.f1());
         }
         if f1 >= self.progress.position.best_f1 {
-            self.progress.position.best_f1 = f1;
-            self.progress.best = self.learner.trained()?;
+            self.keep_as_best(f1, false)?;
             line += " (best)";
         }
         note(self.observer, line);
         Ok(())
     }
 
-    /// The best model so far goes with it, so that a killed run leaves something to use.
+    fn keep_as_best(&mut self, f1: f64, is_start: bool) -> Result<()> {
+        self.progress.position.best_f1 = f1;
+        self.progress.position.best_is_start = is_start;
+        self.progress.best = self.learner.trained()?;
+        Ok(())
+    }
+
+    /// The best model so far goes with it, so that a killed run leaves something to use, unless
+    /// that would replace a finished one.
     fn save_checkpoint(&mut self) -> Result<()> {
         self.progress.save(
             &self.checkpoint,
@@ -264,7 +156,10 @@ impl<'a> Run<'a> {
             &self.card,
             &mut self.learner,
         )?;
-        if self.progress.best.is_empty() {
+        if self.progress.best.is_empty()
+            || self.progress.position.best_is_start
+            || holds_finished_work(&self.job.output)
+        {
             Ok(())
         } else {
             self.best_model()?.save(&self.job.output)
@@ -287,8 +182,15 @@ impl<'a> Run<'a> {
                 self.progress.position.averaged
             ))?;
         }
+        if self.progress.position.best_is_start {
+            note(
+                self.observer,
+                "warning: no epoch beat the starting model on the dev data, so the new model has \
+                 its weights; try lower rates, or more data",
+            );
+        }
         self.learner.set_trained(self.progress.best.clone())?;
-        if !calibrate(&mut self.learner, &self.dev)? {
+        if self.recipe.calibrate && !calibrate(&mut self.learner, &self.dev)? {
             note(
                 self.observer,
                 "too little dev data to fit the confidences; they stay as they were",

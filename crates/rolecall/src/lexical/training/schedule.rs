@@ -1,8 +1,8 @@
 //! Which sentences each step sees, and how far it moves. All of it follows from the seed,
 //! so a resumed run needs only its step.
 
-use super::example::Example;
 use super::recipe::Recipe;
+use super::spool::Entry;
 
 /// A generator for one purpose at one point of the run.
 pub(super) fn random(seed: u64, purpose: u64, index: usize) -> fastrand::Rng {
@@ -13,16 +13,17 @@ pub(super) fn random(seed: u64, purpose: u64, index: usize) -> fastrand::Rng {
 pub(super) const SHUFFLE: u64 = 1;
 pub(super) const DROPOUT: u64 = 2;
 pub(super) const DITHER: u64 = 3;
+pub(super) const AUGMENT: u64 = 4;
 
 pub(super) struct Schedule<'a> {
     recipe: &'a Recipe,
-    corpora: &'a [Vec<Example>],
+    corpora: &'a [Vec<Entry>],
     /// For each epoch, the number of steps done when it ends.
     pub epoch_ends: Vec<usize>,
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(recipe: &'a Recipe, corpora: &'a [Vec<Example>]) -> Self {
+    pub fn new(recipe: &'a Recipe, corpora: &'a [Vec<Entry>]) -> Self {
         let mut schedule = Self {
             recipe,
             corpora,
@@ -41,26 +42,26 @@ impl<'a> Schedule<'a> {
     }
 
     /// Sentences are packed without padding, so batches need no sorting by length.
-    pub fn batches(&self, epoch: usize) -> Vec<Vec<&'a Example>> {
+    pub fn batches(&self, epoch: usize) -> Vec<Vec<&'a Entry>> {
         let optimizer = &self.recipe.optimizer;
         let mut random = random(self.recipe.seed, SHUFFLE, epoch);
         let progress = epoch as f32 / (optimizer.epochs - 1).max(1) as f32;
         let mut drawn = Vec::new();
-        for (corpus, examples) in self.recipe.train.iter().zip(self.corpora) {
+        for (corpus, entries) in self.recipe.train.iter().zip(self.corpora) {
             let weight = corpus.weight
                 + (corpus.final_weight.unwrap_or(corpus.weight) - corpus.weight) * progress;
-            for example in examples {
+            for entry in entries {
                 let times = weight as usize + usize::from(random.f32() < weight.fract());
-                drawn.extend(std::iter::repeat_n(example, times));
+                drawn.extend(std::iter::repeat_n(entry, times));
             }
         }
         random.shuffle(&mut drawn);
 
         let mut batches = Vec::new();
         let (mut batch, mut words) = (Vec::new(), 0);
-        for example in drawn {
-            batch.push(example);
-            words += example.words();
+        for entry in drawn {
+            batch.push(entry);
+            words += entry.words();
             if Some(words) >= optimizer.batch_words {
                 batches.push(std::mem::take(&mut batch));
                 words = 0;

@@ -12,13 +12,17 @@ use crate::store::hub::{self, DownloadProgress, Hub};
 use crate::store::{self, Card};
 use crate::{Error, Result};
 
+pub(super) struct Start {
+    pub model: LexicalModel,
+    pub card: Card,
+    /// Of the model's file, or of the encoder's weights.
+    pub checksum: String,
+}
+
 /// Also brings the recipe in line with the model, and fills in its open values.
-pub(super) fn starting_model(
-    recipe: &mut Recipe,
-    progress: DownloadProgress,
-) -> Result<(LexicalModel, Card)> {
+pub(super) fn starting_model(recipe: &mut Recipe, progress: DownloadProgress) -> Result<Start> {
     let mut card = Card::new("lexical");
-    let model = match recipe.init.clone() {
+    let (model, checksum) = match recipe.init.clone() {
         Some(name) => from_model(&name, recipe, &mut card, progress)?,
         None => {
             card.encoder = recipe.encoder.clone().unwrap_or_default();
@@ -33,17 +37,26 @@ pub(super) fn starting_model(
         }
     }
     card.recipe = recipe.to_toml();
-    Ok((model, card))
+    Ok(Start {
+        model,
+        card,
+        checksum,
+    })
 }
 
-fn from_encoder(name: &str, recipe: &Recipe, progress: DownloadProgress) -> Result<LexicalModel> {
+fn from_encoder(
+    name: &str,
+    recipe: &Recipe,
+    progress: DownloadProgress,
+) -> Result<(LexicalModel, String)> {
     let folder = Hub::from_environment().fetch(name, None, progress)?;
     let Pretrained { config, weights } = Pretrained::read(&folder)?;
+    let checksum = hub::weights_checksum(&folder)?;
     let base = match recipe.optimizer.adapter_rank {
         0 => None,
         _ => Some(Base {
             name: name.to_owned(),
-            checksum: hub::weights_checksum(&folder)?,
+            checksum: checksum.clone(),
         }),
     };
     let path = folder.join(hub::TOKENIZER);
@@ -52,7 +65,7 @@ fn from_encoder(name: &str, recipe: &Recipe, progress: DownloadProgress) -> Resu
     let tokenizer = serde_json::from_slice::<serde_json::Value>(&tokenizer)
         .map_err(|error| Error::Model(format!("{}: {error}", path.display())))?
         .to_string();
-    Ok(LexicalModel {
+    let model = LexicalModel {
         settings: Settings {
             encoder: config,
             architecture: recipe.model.clone(),
@@ -62,7 +75,8 @@ fn from_encoder(name: &str, recipe: &Recipe, progress: DownloadProgress) -> Resu
         tokenizer: tokenizer.into_bytes(),
         heads: Heads::empty(&recipe.model),
         weights,
-    })
+    };
+    Ok((model, checksum))
 }
 
 fn from_model(
@@ -70,7 +84,7 @@ fn from_model(
     recipe: &mut Recipe,
     card: &mut Card,
     progress: DownloadProgress,
-) -> Result<LexicalModel> {
+) -> Result<(LexicalModel, String)> {
     let container = store::open(Some(name))?;
     let parent: Card = container.json(Card::ENTRY)?;
     if parent.kind != card.kind {
@@ -98,5 +112,5 @@ fn from_model(
     recipe.model = model.settings.architecture.clone();
     card.encoder = parent.encoder;
     card.credits = parent.credits;
-    Ok(model)
+    Ok((model, container.checksum()))
 }

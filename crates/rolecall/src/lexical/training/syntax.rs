@@ -29,6 +29,20 @@ fn names(sentence: &Sentence) -> impl Iterator<Item = [&str; 2]> {
     pairs.map(|(tag, bit)| [tag, bit.split('*').next().unwrap_or_default()])
 }
 
+/// How often each tag and each opening was seen.
+#[derive(Default)]
+pub(super) struct SyntaxCounts([BTreeMap<String, usize>; 2]);
+
+impl SyntaxCounts {
+    pub fn add(&mut self, sentence: &Sentence) {
+        for word in names(sentence) {
+            for (counts, name) in self.0.iter_mut().zip(word) {
+                *counts.entry(name.to_owned()).or_default() += 1;
+            }
+        }
+    }
+}
+
 pub(super) struct SyntaxTask {
     weight: f32,
     /// The most frequent tags and openings.
@@ -41,24 +55,14 @@ pub(super) struct SyntaxTask {
 
 impl SyntaxTask {
     /// Appends the task's towers to `layout`.
-    pub fn new<'a>(
-        weight: f32,
-        layout: &mut Layout,
-        sentences: impl Iterator<Item = &'a Sentence>,
-    ) -> Self {
-        let mut counts = [BTreeMap::new(), BTreeMap::new()];
-        for word in sentences.flat_map(names) {
-            for (counts, name) in counts.iter_mut().zip(word) {
-                *counts.entry(name).or_insert(0usize) += 1;
-            }
-        }
+    pub fn new(weight: f32, layout: &mut Layout, SyntaxCounts(counts): SyntaxCounts) -> Self {
         let vocabularies = counts.map(|counts| {
             let mut ranked: Vec<_> = counts.into_iter().collect();
             ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
             ranked
                 .into_iter()
                 .take(CLASSES - 1)
-                .map(|(name, _)| name.to_owned())
+                .map(|(name, _)| name)
                 .collect()
         });
         let hidden = layout.towers[0].hidden;

@@ -1,4 +1,7 @@
-//! Whole runs on a tiny encoder, and the stored formats that every release must open.
+//! Whole runs on a tiny encoder.
+
+mod formats;
+mod safety;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -7,15 +10,10 @@ use std::sync::Mutex;
 use super::*;
 use crate::lexical::Architecture;
 use crate::store::Card;
-use crate::store::container::FORMAT_VERSION;
 use crate::{Labeler, Options, PredicateKind};
 
 const CORPUS: &str = "tests/fixtures/corpus.conll";
 const FORMAT_1: &str = "tests/fixtures/format-1";
-
-fn format_folder(version: u32) -> PathBuf {
-    format!("tests/fixtures/format-{version}").into()
-}
 
 /// The stored checkpoint belongs to this recipe, so it must not change.
 fn recipe() -> Recipe {
@@ -51,10 +49,20 @@ fn recipe() -> Recipe {
     recipe
 }
 
-fn adapter_recipe() -> Recipe {
-    let mut recipe = recipe();
-    recipe.optimizer.adapter_rank = 4;
-    recipe
+fn recipe_with_kinds() -> Recipe {
+    Recipe {
+        frames: Some("tests/fixtures/frames".into()),
+        role_kinds: true,
+        ..recipe()
+    }
+}
+
+fn adapting() -> Recipe {
+    Recipe {
+        encoder: None,
+        init: Some(format!("{FORMAT_1}/lexical.rolecall")),
+        ..recipe()
+    }
 }
 
 /// Returns the card, unless the run was stopped after step `stop`, and the notes.
@@ -67,6 +75,7 @@ fn run(
     let job = Job {
         output: output.into(),
         resume: true,
+        overwrite: false,
         threads: Some(threads),
     };
     let notes = Mutex::new(String::new());
@@ -197,14 +206,14 @@ fn the_papers_loss_and_the_first_order_model_learn_too() {
 
 #[test]
 fn a_model_adapts_to_corrected_records_with_a_new_role() {
-    for parent in ["lexical", "adapter"] {
+    for parent in ["1/lexical", "1/adapter", "3/lexical"] {
         let (folder, model) = scratch();
         let corrected = folder.path().join("corrected.jsonl");
         let record = r#"{"text": "Bo left.", "sentences": [{"start": 0, "end": 8, "frames": [{"predicate": {"start": 3, "end": 7, "roleset": "leave.99"}, "arguments": [{"role": "LEAVER", "start": 0, "end": 2}]}]}]}"#;
         std::fs::write(&corrected, record).unwrap();
         let mut recipe = Recipe {
             encoder: None,
-            init: Some(format!("{FORMAT_1}/{parent}.rolecall")),
+            init: Some(format!("tests/fixtures/format-{parent}.rolecall")),
             dev: vec![corrected.clone()],
             ..recipe()
         };
@@ -298,8 +307,51 @@ fn a_teacher_adds_only_unmarked_predicates() {
 }
 
 #[test]
+fn a_teachers_guess_does_not_become_a_roleset() {
+    for (model_labelled, roleset) in [(false, "fed.77"), (true, "feed.01")] {
+        let (folder, model) = scratch();
+        let taught = folder.path().join("taught.conll");
+        let corpus = std::fs::read_to_string(CORPUS).unwrap();
+        std::fs::write(&taught, corpus.replace("feed.01", "fed.77")).unwrap();
+        let mut recipe = adapting();
+        (recipe.train[0].path, recipe.dev[0]) = (taught.clone(), taught);
+        recipe.train[0].model_labelled = model_labelled;
+        run(&recipe, &model, 1, None).unwrap();
+        let frames = roles(
+            &labeler(&model),
+            "The cat was fed by Bo.",
+            crate::Decode::Marginal,
+        );
+        assert!(frames[1].starts_with(roleset), "{frames:?}");
+    }
+}
+
+#[test]
+fn rewritten_sentences_and_role_kinds_are_learned_too() {
+    let (_folder, model) = scratch();
+    let mut recipe = recipe_with_kinds();
+    (recipe.augment.joined, recipe.augment.headline) = (0.2, 0.3);
+    recipe.optimizer.epochs = 14;
+    run(&recipe, &model, 1, None).unwrap();
+    assert_knows_the_corpus(&model);
+    let headline = roles(
+        &labeler(&model),
+        "Cat was fed by Bo",
+        crate::Decode::Marginal,
+    );
+    assert_eq!(headline, ["be.03", "feed.01 ARG2:Cat ARG0:by Bo"]);
+}
+
+#[test]
 fn the_committed_recipes_are_valid() {
-    for name in ["embedded-1", "embedded", "accurate", "paper", "ablation"] {
+    for name in [
+        "embedded-1",
+        "embedded-2",
+        "embedded",
+        "accurate",
+        "paper",
+        "ablation",
+    ] {
         let recipe = Recipe::read(Path::new(&format!("../../recipes/{name}.toml"))).unwrap();
         assert_eq!(
             recipe.check().map_err(|error| error.to_string()),
@@ -307,39 +359,4 @@ fn the_committed_recipes_are_valid() {
             "{name}"
         );
     }
-}
-
-#[test]
-fn the_models_of_every_format_load() {
-    for folder in (1..=FORMAT_VERSION).map(format_folder) {
-        assert_knows_the_corpus(&folder.join("lexical.rolecall"));
-        assert_knows_the_corpus(&folder.join("adapter.rolecall"));
-    }
-}
-
-#[test]
-fn the_checkpoint_of_every_format_resumes() {
-    for folder in (1..=FORMAT_VERSION).map(format_folder) {
-        let (_folder, model) = scratch();
-        let stored = folder.join("stopped.rolecall.checkpoint");
-        std::fs::copy(stored, checkpoint::path_beside(&model)).unwrap();
-        let notes = run(&recipe(), &model, 1, None).unwrap().1;
-        assert!(notes.contains("resuming after step 190"), "{notes}");
-        assert_knows_the_corpus(&model);
-    }
-}
-
-#[test]
-#[ignore = "run once for each new format version"]
-fn write_format_fixtures() {
-    let folder = format_folder(FORMAT_VERSION);
-    assert!(
-        !folder.join("lexical.rolecall").exists(),
-        "stored fixtures are never written again"
-    );
-    std::fs::create_dir_all(&folder).unwrap();
-    run(&recipe(), &folder.join("lexical.rolecall"), 1, None).unwrap();
-    run(&adapter_recipe(), &folder.join("adapter.rolecall"), 1, None).unwrap();
-    run(&recipe(), &folder.join("stopped.rolecall"), 1, Some(190)).unwrap();
-    std::fs::remove_file(folder.join("stopped.rolecall")).unwrap();
 }
