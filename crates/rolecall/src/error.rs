@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+/// What every call that can fail returns.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a call failed. Each message names what is at fault and, where possible, what to do.
@@ -12,7 +13,9 @@ pub enum Error {
     #[error("{}: {source}", path.display())]
     #[non_exhaustive]
     Io {
+        /// The file.
         path: PathBuf,
+        /// What the system said.
         source: std::io::Error,
     },
     /// Text, tokens or a corpus that cannot be used.

@@ -84,6 +84,7 @@
 // Without the trainers, the code that only they call is left for the linker to drop.
 #![cfg_attr(not(feature = "training"), allow(dead_code))]
 
+#[allow(missing_docs, reason = "only `internal` exports from it")]
 mod constituent;
 mod encoder;
 mod engine;
@@ -93,16 +94,22 @@ mod input;
 #[doc(hidden)]
 pub mod internal;
 mod labeler;
+#[allow(missing_docs, reason = "only `internal` exports from it")]
 mod lexical;
+#[allow(missing_docs, reason = "only `internal` exports from it")]
 mod read;
 mod record;
 mod senses;
 mod statement;
+#[allow(missing_docs, reason = "only `internal` exports from it")]
 mod store;
+#[allow(missing_docs, reason = "only `internal` exports from it")]
 mod summary;
+#[allow(missing_docs, reason = "only `internal` exports from it")]
 mod table;
 mod text;
 mod vector;
+#[allow(missing_docs, reason = "only `internal` exports from it")]
 mod write;
 
 pub use engine::{Decode, EngineKind, Explanation, Feature, Neighbour, Reason};

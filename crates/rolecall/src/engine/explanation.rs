@@ -20,6 +20,7 @@ pub struct Explanation {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reason {
+    /// The role that it was given.
     pub role: String,
     /// The category of the argument's node in the tree.
     pub phrase: String,
@@ -106,6 +107,8 @@ impl Feature {
 pub struct Neighbour {
     /// Its predicate and its words: `gave: to Bob`.
     pub text: String,
+    /// Its role in the training data.
     pub role: String,
+    /// How many features it has in common with the argument.
     pub shared_features: usize,
 }

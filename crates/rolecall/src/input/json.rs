@@ -13,7 +13,9 @@ use crate::table::{self, object::Object};
 /// Other names for the keys `text` and `id`.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct JsonKeys {
+    /// From `--field`.
     pub text: Option<String>,
+    /// From `--id-field`.
     pub id: Option<String>,
 }
 

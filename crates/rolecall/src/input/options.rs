@@ -77,11 +77,13 @@ impl Options {
 pub struct Stop(Option<Arc<AtomicBool>>);
 
 impl Stop {
+    /// The handle that stops the calls made with `options` from now on.
     pub fn attach(options: &mut Options) -> Self {
         options.stop = Self(Some(Arc::default()));
         options.stop.clone()
     }
 
+    /// May be called from any thread.
     pub fn request(&self) {
         if let Some(requested) = &self.0 {
             requested.store(true, Ordering::Relaxed);

@@ -8,7 +8,9 @@ mod builder;
 mod cache;
 #[cfg(test)]
 pub(crate) mod fake;
+#[allow(missing_docs, reason = "only `internal` exports from it")]
 pub(crate) mod job;
+#[allow(missing_docs, reason = "only `internal` exports from it")]
 pub(crate) mod load;
 mod pieces;
 mod stream;

@@ -7,8 +7,11 @@ use crate::record::stored::read_record;
 use crate::table::{Carried, TableFormat};
 use crate::{Input, Labeler, Options, Predicates};
 
-/// The AllenNLP description of the first verb. A frame is its kind, its token and its arguments.
-fn description(text: &str, frames: &[(&str, usize, &[(&str, usize, usize)])]) -> Value {
+/// Its kind, its token, and the role and the tokens of each argument.
+type Frame<'a> = (&'a str, usize, &'a [(&'a str, usize, usize)]);
+
+/// The AllenNLP description of the first verb.
+fn description(text: &str, frames: &[Frame]) -> Value {
     let frames = frames.iter().map(|(kind, token, arguments)| {
         let argument = |(role, start, end): &_| json!({"role": role, "tokens": [start, end]});
         let arguments = Vec::from_iter(arguments.iter().map(argument));
