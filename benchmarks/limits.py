@@ -28,14 +28,11 @@ CASES = [
 ]
 
 
-def cap_memory() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE, ADDRESS_SPACE))
-
-
 def measure(binary: str, path: Path, to: str) -> str:
     command = [binary, "label", str(path), "--from", "lines", "--threads", "2", "--to", to]
     null = subprocess.DEVNULL
-    process = subprocess.Popen(command, stdout=null, stderr=null, preexec_fn=cap_memory)
+    process = subprocess.Popen(command, stdout=null, stderr=null)
+    resource.prlimit(process.pid, resource.RLIMIT_AS, (ADDRESS_SPACE, ADDRESS_SPACE))
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in (0, 3):
         sys.exit(f"failed: {' '.join(command)}")

@@ -52,7 +52,10 @@ class Writer:
         return self.draft.finish("headline")
 
     def modifiers(self, share: float) -> list[tuple[str, str]]:
-        kinds = {"TMP": (words.TIMES if self.is_past else words.ANY_TIMES, 10), "LOC": (words.PLACES, 9)}
+        kinds = {
+            "TMP": (words.TIMES if self.is_past else words.ANY_TIMES, 10),
+            "LOC": (words.PLACES, 9),
+        }
         kinds["CAU"] = (words.CAUSES, 1)
         if self.clause.subject.is_person and self.clause.subject.role == "ARG0":
             kinds |= {"MNR": (words.MANNERS, 8), "PRP": (words.PURPOSES, 1)}
@@ -155,7 +158,11 @@ class Writer:
             asked = clause.object
             which = asked.text.replace("the ", "which ", 1)
             plain = "who" if asked.is_person else "what"
-            self.say(which if which.startswith("which") and self.chance(0.4) else plain, asked.role, clause)
+            self.say(
+                which if which.startswith("which") and self.chance(0.4) else plain,
+                asked.role,
+                clause,
+            )
             self.inverted(asked)
         else:
             if way == 2:
@@ -191,7 +198,11 @@ class Writer:
             self.relative_clause()
         else:
             be = "were" if is_plural(self.relative_clause()) else "was"
-            self.say(self.choice([f"{be} old", f"{be} here", "disappeared", "surprised us", f"{be} famous"]))
+            self.say(
+                self.choice(
+                    [f"{be} old", f"{be} here", "disappeared", "surprised us", f"{be} famous"]
+                )
+            )
 
     def cleft(self) -> None:
         self.say("it was")
@@ -217,7 +228,9 @@ class Writer:
             self.say(f", {self.choice(words.NAMES)} said")
 
     def reported(self) -> None:
-        self.say(f"{self.choice(words.NAMES)} {self.choice(words.SAYING)} {self.choice(['that', ''])}")
+        self.say(
+            f"{self.choice(words.NAMES)} {self.choice(words.SAYING)} {self.choice(['that', ''])}"
+        )
         self.draft.subject(self.clause.subject, self.clause)
         self.finite(self.clause.subject)
 
@@ -235,7 +248,11 @@ class Writer:
         form = "past" if self.is_past else "base" if is_plural(subject) else "s"
         tail = self.random.randrange(4)
         if tail == 0:
-            last.rest = [replace(last.rest[0], text=f"{last.rest[0].text} {self.choice(words.THING_RELATIVES)}")]
+            last.rest = [
+                replace(
+                    last.rest[0], text=f"{last.rest[0].text} {self.choice(words.THING_RELATIVES)}"
+                )
+            ]
         elif tail == 1:
             role = self.choice(["ARGM-CAU", "ARGM-PRP"])
             texts = words.CAUSES if role == "ARGM-CAU" else words.PURPOSES

@@ -20,7 +20,9 @@ class Inflector:
     def _stem(self, verb: str) -> str:
         if re.search("(^|[^aeiou]|qu)[aeiou][bdgklmnprtvz]$", verb):
             doubled = verb + verb[-1]
-            single, double = (self.seen[it + "ed"] + self.seen[it + "ing"] for it in (verb, doubled))
+            single, double = (
+                self.seen[it + "ed"] + self.seen[it + "ing"] for it in (verb, doubled)
+            )
             if double > single or len(re.findall("[aeiouy]+", verb)) == 1:
                 return doubled
         return verb + "k" if verb.endswith("ic") else verb

@@ -42,7 +42,9 @@ def _settle(plan: Frame, taught: Frame | None, rolesets: dict[str, Roleset]) -> 
 
 
 def _as_headline(sentence: Sentence) -> Sentence:
-    kept = [at for at, word in enumerate(sentence.words) if word.lower() not in ("a", "an", "the", ".")]
+    kept = [
+        at for at, word in enumerate(sentence.words) if word.lower() not in ("a", "an", "the", ".")
+    ]
 
     def place(at: int) -> int:
         return sum(word < at for word in kept)

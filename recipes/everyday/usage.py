@@ -18,7 +18,20 @@ GOLD_WEIGHT = 3
 _BE = {"be", "is", "are", "was", "were", "been", "being", "am", "get", "got", "gets", "getting"}
 _HAVE = {"have", "has", "had", "'ve", "'d"}
 _PARTICIPLES = {form for forms in IRREGULAR.values() for form in forms[1].split("/")}
-_NO_NOUN = {"what", "which", "who", "whom", "how", "that", "there", "here", "and", "or", "not", "so"}
+_NO_NOUN = {
+    "what",
+    "which",
+    "who",
+    "whom",
+    "how",
+    "that",
+    "there",
+    "here",
+    "and",
+    "or",
+    "not",
+    "so",
+}
 
 
 @dataclass

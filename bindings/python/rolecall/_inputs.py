@@ -38,7 +38,9 @@ def to_json(value: object) -> str:
 def record_json(record: Mapping[str, object]) -> str:
     """Less the missing values that a table leaves in a record or its `meta`: JSON has no NaN."""
     meta = record.get("meta")
-    return to_json(present({**record, "meta": present(meta) if isinstance(meta, Mapping) else None}))
+    return to_json(
+        present({**record, "meta": present(meta) if isinstance(meta, Mapping) else None})
+    )
 
 
 def present(values: Mapping[str, Any]) -> dict[str, Any]:

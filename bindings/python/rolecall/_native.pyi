@@ -1,14 +1,14 @@
 from collections.abc import Iterator, Sequence
 from os import PathLike
-from typing import ClassVar, final
+from typing import ClassVar, TypeAlias, final
 
 __version__: str
 DESCRIPTION_COLUMNS: list[str]
 OPTIONAL_COLUMNS: list[str]
 SUMMARY_COLUMNS: list[str]
 
-_Path = str | PathLike[str]
-_Row = list[bool | int | float | str | None]
+_Path: TypeAlias = str | PathLike[str]
+_Row: TypeAlias = list[bool | int | float | str | None]
 
 @final
 class Labeler:

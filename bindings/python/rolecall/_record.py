@@ -27,9 +27,10 @@ class _Node:
 
     def _present(self) -> list[tuple[str, Any]]:
         """The fields, less the optional ones that are empty."""
+        kind: type = type(self)
         return [
             (name, value)
-            for name, optional in _fields(type(self))
+            for name, optional in _fields(kind)
             if (value := getattr(self, name)) is not None and (value or not optional)
         ]
 

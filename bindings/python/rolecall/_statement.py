@@ -93,4 +93,6 @@ def statements_of(record: Mapping[str, Any], given: Given) -> list[Statement]:
     own, names = statement_columns(), carried_to_statements(given.meta)
     carried = {column: given.meta[name] for name, column in names.items()}
     rows = _native.Statements("{}").rows(record_json(record))
-    return [Statement({"id": given.id} | dict(zip(own, row, strict=True)) | carried) for row in rows]
+    return [
+        Statement({"id": given.id} | dict(zip(own, row, strict=True)) | carried) for row in rows
+    ]

@@ -7,7 +7,7 @@ import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from . import _native
 from ._inputs import present, to_json
@@ -83,22 +83,21 @@ def summary(
 
 
 def _as_dataframe(table: Any) -> pandas.DataFrame:
-    pandas = import_pandas("summary")
+    frame_type = import_pandas("summary").DataFrame
     if hasattr(type(table), "to_pandas"):
         table = table.to_pandas()
     elif hasattr(type(table), "toPandas"):
         table = table.toPandas()
-    elif isinstance(table, Iterable) and not isinstance(table, pandas.DataFrame):
+    elif isinstance(table, Iterable) and not isinstance(table, frame_type):
         rows = list(table)
         if all(isinstance(row, Mapping) for row in rows):
-            table = pandas.DataFrame(rows, columns=None if rows else statement_columns())
-    if not isinstance(table, pandas.DataFrame):
+            table = frame_type(rows, columns=None if rows else statement_columns())
+    if not isinstance(table, frame_type):
         raise TypeError(
             f"expected a table of statements, not {type(table).__name__}; "
             "make one with rolecall.statements(records)"
         )
-    frame: pandas.DataFrame = table
-    return frame
+    return cast("pandas.DataFrame", table)
 
 
 def _rows(frame: pandas.DataFrame, places: list[int]) -> Iterator[tuple[str, ...]]:
