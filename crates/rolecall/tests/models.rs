@@ -119,6 +119,23 @@ fn irregular_and_hyphenated_verbs_get_their_lemma_from_every_model() {
     }
 }
 
+#[test]
+fn a_hyphenated_verb_is_one_predicate() {
+    for model in ["embedded", "embedded-1", "embedded-2"] {
+        let labeler = labeler(model);
+        for verb in ["fine-tuned", "mass-produced", "spray-painted"] {
+            let document = labeler.label(&format!("They {verb} the cars.")).unwrap();
+            let [frame] = Vec::from_iter(document.frames())[..] else {
+                panic!("{model}: {document:?}");
+            };
+            let arguments = frame.arguments().iter().map(|it| (it.role(), it.text()));
+            let expected = [("ARG0", "They"), ("ARG1", "the cars")];
+            assert_eq!(Vec::from_iter(arguments), expected, "{model}: {verb}");
+            assert_eq!(frame.particles().len(), 2, "{model}: {verb}");
+        }
+    }
+}
+
 /// Each floor is about a point under the model's score, which rounding moves by far less.
 #[test]
 fn each_model_keeps_its_f1_on_a_sample_of_dev() {

@@ -5,6 +5,7 @@ use rolecall_chart::{Chart, Link, Scores, Viterbi};
 use super::architecture::Rows;
 use super::calibration::Evidence;
 use super::heads::{Heads, KINDS, NO_ROLE, PARTICLE};
+use super::predicates::{Predicate, predicates};
 use super::pruning::Pruner;
 use super::roles::{LinkedSpan, RoleScorer};
 use super::skeleton::Skeleton;
@@ -52,13 +53,10 @@ impl Decoder {
         query: &Query,
         mut observe: impl FnMut(&Choice),
     ) -> Analysis {
-        let (mut frames, priors): (Vec<FoundFrame>, Vec<RolePrior>) =
-            predicates(heads, rows, query)
-                .into_iter()
-                .map(|(predicate, confidence)| {
-                    bare_frame(heads, rows, query.words, predicate, confidence)
-                })
-                .collect();
+        let predicates = predicates(heads, rows, query);
+        let (mut frames, priors): (Vec<FoundFrame>, Vec<RolePrior>) = (predicates.iter())
+            .map(|predicate| bare_frame(heads, rows, query.words, predicate))
+            .collect();
         let mut arcs = Vec::new();
         if !frames.is_empty() && rows.len() > 1 {
             let live = self.pruner.live_cells(query.words);
@@ -76,7 +74,7 @@ impl Decoder {
                 let roots = frames.iter().map(|frame| frame.predicate);
                 arcs.extend(roots.map(|root| self.viterbi.arcs(&scores, root)));
             }
-            for (frame, prior) in frames.iter_mut().zip(priors) {
+            for ((frame, prior), found) in frames.iter_mut().zip(priors).zip(&predicates) {
                 self.picker.prior = prior;
                 let choices = match query.decode {
                     Decode::Marginal => self.picker.most_probable(
@@ -101,6 +99,9 @@ impl Decoder {
                         start,
                         end,
                     } = choice.span;
+                    if start < found.parts.end && found.parts.start <= end {
+                        continue;
+                    }
                     if choice.role == PARTICLE {
                         frame.particles.extend(start..=end);
                         continue;
@@ -115,6 +116,7 @@ impl Decoder {
                         confidence: choice.confidence * frame.confidence,
                     });
                 }
+                frame.particles.sort_unstable();
                 order_continuations(&mut frame.arguments);
             }
         }
@@ -123,20 +125,6 @@ impl Decoder {
             arcs,
             ..Analysis::default()
         }
-    }
-}
-
-/// The given predicates, or the words that the `PRD` classifier accepts, with their confidences.
-fn predicates(heads: &Heads, rows: Rows, query: &Query) -> Vec<(usize, f32)> {
-    match query.predicates {
-        Some(given) => given.iter().map(|&predicate| (predicate, 1.0)).collect(),
-        None => (0..rows.len())
-            .map(|word| {
-                let evidence = Evidence::of_predicate(rows.get(word, heads.layout.predicate)[0]);
-                (word, heads.calibration.predicates.confidence(evidence))
-            })
-            .filter(|&(_, confidence)| confidence > 0.5)
-            .collect(),
     }
 }
 
@@ -152,12 +140,12 @@ fn bare_frame(
     heads: &Heads,
     rows: Rows,
     words: &[&str],
-    predicate: usize,
-    confidence: f32,
+    found: &Predicate,
 ) -> (FoundFrame, RolePrior) {
+    let (predicate, last) = (found.word, found.parts.end - 1);
     let senses = &heads.labels.senses;
     let kind = KINDS[argmax(rows.get(predicate, heads.layout.kind))];
-    let candidates = senses.candidates(words, predicate);
+    let candidates = senses.candidates(words, last);
     let mut chances = heads.sense_logits(rows.get(predicate, heads.layout.sense), &candidates);
     let best = argmax(&chances);
     softmax(&mut chances);
@@ -169,12 +157,12 @@ fn bare_frame(
     };
     let roleset = match candidates.get(best) {
         Some(candidate) => senses.roleset(candidate.roleset).to_owned(),
-        None => senses.guess(words[predicate], kind),
+        None => senses.guess(words[last], kind),
     };
     let is_auxiliary = PredicateKind::of(&roleset, "") == PredicateKind::Auxiliary;
     let frame = FoundFrame {
         predicate,
-        particles: Vec::new(),
+        particles: found.parts.clone().filter(|&it| it != predicate).collect(),
         lemma: lemma(&roleset).to_owned(),
         kind: if is_auxiliary {
             PredicateKind::Auxiliary
@@ -182,7 +170,7 @@ fn bare_frame(
             kind
         },
         roleset,
-        confidence,
+        confidence: found.confidence,
         arguments: Vec::new(),
         explanation: None,
     };

@@ -6,6 +6,7 @@ mod calibration;
 mod decode;
 mod file;
 mod heads;
+mod predicates;
 mod pruning;
 mod roles;
 mod skeleton;

@@ -39,6 +39,14 @@ pub(crate) struct Candidate {
     pub rows: [usize; 5],
 }
 
+/// Why a word, a hyphen and another word may be one verb.
+pub(crate) enum Compound {
+    /// The frame files have it: *fine-tuned*.
+    Listed,
+    /// Only its last part inflects: *fact-checked*.
+    Inflected,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Senses {
     rolesets: Vec<String>,
@@ -125,6 +133,31 @@ impl Senses {
             }
         }
         guessed
+    }
+
+    /// What the three words from `first` on are, if they may be one verb.
+    pub fn compound(&self, words: &[impl AsRef<str>], first: usize) -> Option<Compound> {
+        let [start, hyphen, end, ..] = &words[first..] else {
+            return None;
+        };
+        if !matches!(hyphen.as_ref(), "-" | "\u{2010}" | "\u{2011}") {
+            return None;
+        }
+        let is_listed = |spelling: &Spelling| {
+            let mut found = self.evoked_by(spelling, words, first + 2).into_iter();
+            found.any(|it| !self.is_guess(it.roleset))
+        };
+        let spellings = spellings(words, first + 2);
+        let mut joined = spellings.iter().filter(|it| !it.prefix.is_empty());
+        if joined.any(is_listed) {
+            return Some(Compound::Listed);
+        }
+        // A hyphen may also be a dash between two verbs.
+        let inflects = |word: &str| {
+            let form = form_of(word);
+            form.ends_with("ed") || form.ends_with("ing") || irregular::base(&form).is_some()
+        };
+        (inflects(end.as_ref()) && !inflects(start.as_ref())).then_some(Compound::Inflected)
     }
 
     /// Whether a roleset came from a teacher's guess, as `risen.01` did: no frame file or gold
