@@ -20,7 +20,7 @@ const LAYERS: [(&str, &str); 18] = [
     ("record", "text table engine senses"),
     ("statement", "text table senses record"),
     ("input", "text table engine record"),
-    ("read", "file table record statement input"),
+    ("read", "text file table record statement input"),
     ("write", "file table engine record statement input"),
     ("summary", "table statement read write"),
     ("lexical", ENGINE_NEEDS),

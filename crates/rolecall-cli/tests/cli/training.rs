@@ -120,16 +120,17 @@ fn a_student_learns_from_plain_text_what_its_teacher_knows() {
         let scores = folder.json(&format!("eval corpus.conll --model {model} --json"));
         scores["overall"]["f1"].as_f64().unwrap()
     };
-    let text = "Ana called the match off.\nThe cat was fed by Bo.\n";
+    let text = "Ana fed the cat.\nBo saw a dog today.\nThe dog left.\n\
+                Ana called the match off.\nThe cat was fed by Bo.\nToday\n";
     let line =
-        "distil text.txt --from lines --teacher teacher --init student -o taught --epochs 12";
+        "distil text.txt --from lines --teacher teacher --init student -o taught --epochs 30";
     folder.put("text.txt", text);
     let refusal = folder.run(line, 1).1;
-    assert!(refusal.contains("only 2 sentences"), "{refusal}");
+    assert!(refusal.contains("only 6 sentences"), "{refusal}");
 
-    folder.put("text.txt", text.repeat(100));
+    folder.put("text.txt", text.repeat(40));
     let log = folder.run(line, 0).1;
-    assert!(log.contains("of 190 sentences are disputed"), "{log}");
+    assert!(log.contains("of 228 sentences are disputed"), "{log}");
     assert!(f1("taught") > f1("student"), "{log}");
     assert!(!folder.path("taught.labels").exists());
 }

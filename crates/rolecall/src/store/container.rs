@@ -28,6 +28,14 @@ pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+/// From format 3 on, the checksum covers the version, which could else be damaged into an older one.
+fn digest_for(version: u32) -> Sha256 {
+    match version {
+        ..3 => Sha256::new(),
+        _ => Sha256::new_with_prefix(version.to_le_bytes()),
+    }
+}
+
 type Unwritten<'a> = (Dtype, Vec<usize>, Cow<'a, [u8]>);
 
 /// Collects named entries and turns them into a file.
@@ -107,7 +115,7 @@ impl<'a> ContainerWriter<'a> {
         start.extend((index.len() as u64).to_le_bytes());
         start.extend(index);
         let data = entries.iter().map(|(_, (.., bytes))| &**bytes);
-        let mut digest = Sha256::new_with_prefix(&start[HEADER_BYTES..]);
+        let mut digest = digest_for(FORMAT_VERSION).chain_update(&start[HEADER_BYTES..]);
         data.clone().for_each(|bytes| digest.update(bytes));
         start[CHECKSUM].copy_from_slice(&digest.finalize());
         Ok([start.into()]
@@ -189,7 +197,7 @@ impl Container {
         if version == 0 || header[VERSION.end..CHECKSUM.start] != [0; 4] {
             return Err(container.damaged("its header is wrong"));
         }
-        if verify && Sha256::digest(payload)[..] != header[CHECKSUM] {
+        if verify && digest_for(version).chain_update(payload).finalize()[..] != header[CHECKSUM] {
             return Err(container.damaged("its checksum does not match"));
         }
         container.version = version;

@@ -196,6 +196,8 @@ mod tests {
         let mut writer = ContainerWriter::default();
         writer.json(Card::ENTRY, &card).unwrap();
         let mut bytes = writer.finish().unwrap();
+        let checksum = <sha2::Sha256 as sha2::Digest>::digest(&bytes[48..]);
+        bytes[16..48].copy_from_slice(&checksum);
         bytes[8] = format;
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
