@@ -53,7 +53,7 @@
 //! let mut outcomes = Vec::new();
 //! for record in labeler.stream(lines.map(Input::from_json), &Options::default()) {
 //!     outcomes.push(match record?.document() {
-//!         Ok(document) => Ok(document.frames().count()),
+//!         Ok(document) => Ok(document.sentences().len()),
 //!         Err(problem) => Err(problem.code()),
 //!     });
 //! }

@@ -3,7 +3,6 @@
 mod builtin;
 mod card;
 pub(crate) mod container;
-pub(crate) mod difference;
 pub(crate) mod hub;
 
 use std::path::Path;
