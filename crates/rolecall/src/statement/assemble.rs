@@ -46,12 +46,16 @@ pub(super) fn rows(
     };
     let mut stances = vec![Stance::default(); events.len()];
     let quotation = Stance::of_quotations(words, &events);
+    let insertion = Stance::of_insertion(words, &events);
     for &frame in &nesting.outside_in {
         let (event, governor) = (&events[frame], governor(frame));
         let around = match governor {
             Some(governor) => stances[governor].clone(),
             None if event.is_quoted(words) => quotation.clone(),
-            None => Stance::default(),
+            None => match &insertion {
+                Some((inserted, stance)) if *inserted != frame => stance.clone(),
+                _ => Stance::default(),
+            },
         };
         stances[frame] = Stance::new(words, event, governor.map(|it| &events[it]), around, naming);
     }

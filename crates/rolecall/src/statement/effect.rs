@@ -1,10 +1,10 @@
 //! What a governor does to the clause in its argument.
 
 use super::event::Event;
-use super::lexicon::SUBORDINATORS;
+use super::lexicon::{PREPOSITIONS, SUBORDINATORS};
 use super::nesting::Link;
 use super::verbs::{ASKING, CAUSING, DENYING, HINDERING, INTENDING, INTENDING_TO, LIKING};
-use super::verbs::{NEGATING, REALISED_AFTER, REPORTING, USED_TO};
+use super::verbs::{NEGATING, PRESUPPOSING, REALISED_AFTER, REPORTING, USED_TO};
 use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, AGENT};
 
@@ -56,6 +56,7 @@ fn of_complement(words: &Words, event: &Event, link: Link, governor: &Event) -> 
     let is_state = !is_verbal(governor.sense) || functions::is_linking(governor.sense.roleset());
     let first = link.argument.tokens().start;
     let start = first + usize::from(words.starts(first + 1, &[&["whether"]]));
+    let opener = first + usize::from(words.is(first, PREPOSITIONS));
     let is_purpose =
         functions::function(governor.sense.roleset(), link.argument.role()) == Some("purpose");
     // *He said if it rains, he will stay* starts with the same word as *he knows if it rains*.
@@ -81,6 +82,8 @@ fn of_complement(words: &Words, event: &Event, link: Link, governor: &Event) -> 
         of_loose_infinitive(words, event)
     } else if is_tenseless && link.argument.head() > governor.frame.token() {
         Effect::Carries
+    } else if !is_tenseless && words.is(opener, PRESUPPOSING) {
+        Effect::Aside
     } else {
         Effect::Shares
     }

@@ -5,6 +5,7 @@ use super::lexicon::COORDINATORS;
 use super::naming::Naming;
 use super::nesting::{Link, Nesting};
 use super::participants::Filler;
+use super::verbs::UNDERTAKING;
 use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, AGENT, PATIENT};
 use crate::{Argument, PredicateKind};
@@ -30,6 +31,10 @@ pub(super) fn events<'a>(
             if is_alike && event.lacks_agent() && first.has_agent_as_subject() {
                 event.agents = first.agents.clone();
             }
+        }
+        let mut earlier = events.iter_mut().rev().take(REACH);
+        if let Some(fronted) = earlier.find(|it| it.opens(words, &event)) {
+            fronted.agents = event.agents.clone();
         }
         events.push(event);
     }
@@ -104,10 +109,25 @@ impl Event<'_> {
         );
         let is_next = self.group.has_to && self.group.start == governor.frame.token() + 1;
         let is_tenseless = self.group.has_to || self.group.is_gerund;
+        let is_undertaken = self.group.has_to
+            && !is_verbal(governor.frame)
+            && UNDERTAKING.contains(&governor.sense.lemma());
         link.is_clause
             && is_tenseless
-            && (is_adverbial || is_next)
             && self.lacks_agent()
-            && governor.has_agent_as_subject()
+            && (is_undertaken || (is_adverbial || is_next) && governor.has_agent_as_subject())
+    }
+
+    /// *After cutting taxes, they won*, where the model left the first clause out of the second.
+    fn opens(&self, words: &Words, main: &Self) -> bool {
+        let follows_comma = |subject: &Argument| {
+            let start = subject.tokens().start;
+            words.before(start) == "," && self.arguments().any(|it| it.tokens().end + 1 == start)
+        };
+        self.link.is_none()
+            && self.group.is_gerund
+            && self.lacks_agent()
+            && main.has_agent_as_subject()
+            && main.subject().is_some_and(follows_comma)
     }
 }

@@ -6,7 +6,7 @@ use super::effect::{self, Effect};
 use super::event::Event;
 use super::key::Core;
 use super::naming::Naming;
-use super::verbs::{ASKING, CONDITIONS, EXCLUSIONS, OPINING, REPORTING};
+use super::verbs::{ASKING, CONDITIONS, EXCLUSIONS, GRANTING, OPINING, REPORTING, SAYING, UNSURE};
 use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, ATTRIBUTE};
 
@@ -31,6 +31,25 @@ impl Stance {
             reported_by: events.iter().find(reports).and_then(Event::agent_key),
             ..Self::default()
         }
+    }
+
+    /// What an inserted *, says the Times,* says of the other clauses, where it has none of its own.
+    pub fn of_insertion(words: &Words, events: &[Event]) -> Option<(usize, Self)> {
+        let is_inserted = |event: &Event| {
+            event.link.is_none()
+                && event.patients.is_empty()
+                && !event.agents.is_empty()
+                && event.is(words, SAYING)
+                && event.group.form() == (false, false)
+                && words.before(event.clause_start()) == ","
+        };
+        let frame = events.iter().position(is_inserted)?;
+        let stance = Self {
+            status: Status::Reported,
+            reported_by: events[frame].agent_key(),
+            ..Self::default()
+        };
+        Some((frame, stance))
     }
 
     /// `around` is the stance of the `governor`, or else of the sentence or the quotation.
@@ -106,7 +125,13 @@ fn mood(words: &Words, event: &Event, effect: Effect) -> Option<Status> {
     if matches!(effect, Effect::Aside | Effect::Shares | Effect::Reports)
         && is_condition(words, event)
     {
-        Some(Status::Conditional)
+        let opener = event.clause_start().wrapping_sub(1);
+        let is_open = words.at(opener) == "if" && UNSURE.contains(&words.before(opener));
+        Some(if is_open {
+            Status::Question
+        } else {
+            Status::Conditional
+        })
     } else if is_main && effect != Effect::Aims && is_question(words, event) {
         Some(Status::Question)
     } else {
@@ -141,6 +166,17 @@ fn is_question(words: &Words, event: &Event) -> bool {
     let Some(mark) = (last..=last + 1).find(|&word| words.at(word).contains('?')) else {
         return false;
     };
+    // *It is late; shall we go?* and *since it is late, shall we go?* ask only one thing.
+    let is_break = |word| matches!(words.at(word), ";" | ":" | "--" | "—");
+    let own_end = event
+        .arguments()
+        .map(|it| it.tokens().end)
+        .max()
+        .unwrap_or_default();
+    let is_given = GRANTING.contains(&words.before(event.clause_start()));
+    if is_given || (own_end.max(event.frame.token())..mark).any(is_break) {
+        return false;
+    }
     // In *she asked, "Why?"* the question is the quotation's. In *did he say it rained?* it is not.
     let is_quoted = is_closer(mark + 1);
     match event.link {

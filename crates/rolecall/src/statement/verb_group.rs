@@ -77,6 +77,7 @@ impl VerbGroup {
                 }
             } else if let Some(modality) = verbs::modal(lower).filter(|_| may_follow_modal) {
                 self.modality.get_or_insert(modality);
+                may_follow_modal = false;
             } else if words.is(word, AUXILIARIES) && !is_main_verb(words, word) {
                 self.is_bare &= lower == "do";
                 self.is_gerund = lower.ends_with("ing");

@@ -4,9 +4,9 @@
 /// The event of their infinitive or gerund does not happen.
 #[rustfmt::skip]
 pub(super) const NEGATING: &[&str] = &[
-    "avoid", "ban", "cease", "decline", "fail", "forbid", "forget", "give_up", "hesitate",
-    "inability", "neglect", "prevent", "prohibit", "quit", "refuse", "stop", "unable", "unwilling",
-    "unwillingness",
+    "avoid", "ban", "cease", "decline", "fail", "failure", "forbid", "forget", "give_up",
+    "hesitate", "inability", "neglect", "prevent", "prohibit", "quit", "refusal", "refuse", "stop",
+    "unable", "unwilling", "unwillingness",
 ];
 
 /// The same, with *from*: *kept them from leaving*.
@@ -26,6 +26,12 @@ pub(super) const REPORTING: &[&str] = &[
     "predict", "proclaim", "quote", "recall", "reckon", "remark", "remind", "reply", "report",
     "respond", "reveal", "rule", "say", "shout", "show", "speculate", "state", "stress", "suggest",
     "suppose", "suspect", "tell", "testify", "think", "tweet", "warn", "worry", "write",
+];
+
+/// Those of them that stand between commas within what is said, and never without it.
+#[rustfmt::skip]
+pub(super) const SAYING: &[&str] = &[
+    "add", "believe", "claim", "insist", "note", "report", "say", "think",
 ];
 
 /// Their agent says or believes the opposite.
@@ -55,6 +61,24 @@ pub(super) const INTENDING_TO: &[&str] = &[
 pub(super) const LIKING: &[&str] = &["like", "love"];
 
 pub(super) const ASKING: &[&str] = &["ask", "inquire", "question", "wonder"];
+
+/// After these, *if* means *whether*.
+pub(super) const UNSURE: &[&str] = &[
+    "clear",
+    "known",
+    "sure",
+    "uncertain",
+    "unclear",
+    "unknown",
+    "unsure",
+];
+
+/// The agent of their noun is that of its infinitive: *her plan to leave*, but not *her order to leave*.
+#[rustfmt::skip]
+pub(super) const UNDERTAKING: &[&str] = &[
+    "attempt", "commit", "decide", "desire", "effort", "fail", "intend", "plan", "pledge",
+    "promise", "refuse", "threaten",
+];
 
 /// The roleset of *used to smoke*.
 pub(super) const USED_TO: &str = "use.03";
@@ -109,6 +133,12 @@ pub(super) const CONDITIONS: &[&[&str]] = &[
     &["in", "case"], &["provided", "that"], &["providing", "that"], &["assuming"],
     &["on", "condition", "that"], &["in", "the", "event", "that"], &["as", "though"],
 ];
+
+/// A clause with a tense after one of these is taken for granted: *want to see how it works*.
+pub(super) const PRESUPPOSING: &[&str] = &["how", "what", "where", "who", "why"];
+
+/// The clause after one of these is no part of a question.
+pub(super) const GRANTING: &[&str] = &["although", "since", "though", "whereas", "while"];
 
 /// Words that deny the clause after them.
 pub(super) const EXCLUSIONS: &[&[&str]] = &[&["without"], &["instead", "of"], &["rather", "than"]];
