@@ -4,8 +4,7 @@
 indices count from 0 within the sentence. Ends are exclusive.
 """
 
-from __future__ import annotations
-
+# Annotations are evaluated here: as strings they would be looked up in the public module.
 import copy
 import functools
 import json

@@ -1,7 +1,6 @@
 """Statements, which the native module makes from a record."""
 
-from __future__ import annotations
-
+# Annotations are evaluated here: as strings they would be looked up in the public module.
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal

@@ -27,8 +27,8 @@ fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
 
 /// The offset of each sentence, in code points.
 #[pyfunction]
-fn sentence_starts(py: Python, text: &str) -> Vec<usize> {
-    py.detach(|| internal::sentence_starts(text, &Default::default()))
+fn sentence_starts(py: Python, text: &str, abbreviations: Vec<String>) -> Vec<usize> {
+    py.detach(|| internal::sentence_starts(text, &abbreviations.iter().collect()))
 }
 
 /// Those of a file, as a JSON array.

@@ -111,7 +111,7 @@ def test_results_go_to_json_and_back(nlp):
     assert spans == [("ARG0", "They"), ("ARG1", "the match")]
     copy = Doc(nlp.vocab).from_json(data)
     assert roles(copy) == roles(doc) and copy._.statements == doc._.statements
-    assert copy._.frames[0].arguments[0].function == doc._.frames[0].arguments[0].function
+    assert [part.function for part in copy._.frames[-1].arguments] == ["agent", "patient"]
 
 
 def test_documents_of_the_first_release_still_open(nlp):

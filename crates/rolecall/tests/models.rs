@@ -145,10 +145,10 @@ fn each_model_keeps_its_f1_on_a_sample_of_dev() {
     let dev = read_corpus(&data.join("ewt/dev.conll")).unwrap();
     let gold: Vec<_> = dev.into_iter().step_by(8).collect();
     let floors = [
-        ("embedded", 0.0),
-        ("embedded-2", 0.0),
-        ("embedded-1", 0.0),
-        ("constituent", 0.0),
+        ("embedded", 83.1),
+        ("embedded-2", 83.1),
+        ("embedded-1", 81.0),
+        ("constituent", 77.8),
     ];
     for (model, floor) in floors {
         // Without its trees, so that the constituent model's parser counts too.

@@ -7,8 +7,6 @@ use crate::folder::{Folder, records};
 
 /// The kinds, or single texts, that the default model is not held to.
 const UNMET: &[&str] = &[
-    "irregular verb",
-    "hyphenated verb",
     "headline",
     "unpunctuated speech",
     "coordinated verb",

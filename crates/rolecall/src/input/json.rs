@@ -89,6 +89,7 @@ fn fill_from_object(input: &mut Input, mut object: Object, keys: &JsonKeys) -> R
         None if object.get("text").is_none() && object.get("sentence").is_some() => "sentence",
         None => "text",
     };
+    let has_key = object.entries().any(|(key, _)| key == text_key);
     let text = object.take(text_key);
     // Beside a text, `"tokens": 57` is somebody's count, and goes back to them.
     let counted = text.is_some() && object.get("tokens").and_then(typed::<f64>).is_some();
@@ -103,7 +104,7 @@ fn fill_from_object(input: &mut Input, mut object: Object, keys: &JsonKeys) -> R
             (Some(tokens), text) => Content::Tokens { tokens, text },
             (None, Some(text)) if text_key == "sentence" => Content::Sentence(text),
             (None, Some(text)) => Content::Text(text),
-            (None, None) => return Err(missing_text(text_key, &object)),
+            (None, None) => return Err(missing_text(text_key, has_key, &object)),
         },
     );
     Ok(())
@@ -117,11 +118,12 @@ fn indices(value: &RawValue) -> Result<Vec<usize>, Problem> {
     indices.ok_or_else(|| invalid("\"predicates\" must be an array of token indices, from 0"))
 }
 
-fn missing_text(key: &str, object: &Object) -> Problem {
+/// A key that is there, but null, is the right one, so no other is suggested.
+fn missing_text(key: &str, has_key: bool, object: &Object) -> Problem {
     let mut message = format!("the record has no {key:?}, or it is null");
     if let Some((other, _)) = object
         .entries()
-        .find(|(_, value)| value.get().starts_with('"'))
+        .find(|(_, value)| !has_key && value.get().starts_with('"'))
     {
         message += &format!("; to label another key, such as {other:.40?}, name it with --field");
     }

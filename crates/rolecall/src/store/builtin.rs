@@ -54,6 +54,7 @@ mod tests {
             let owned = find(name).unwrap().unwrap().to_vec();
             Container::parse(name, owned.into()).unwrap().checksum()[..8].to_owned()
         });
-        assert_eq!(checksums[..3], ["f8cd3b76", "ad323522", "5ad7292c"]);
+        // `constituent` has no number, so its pin moves when it is trained again.
+        assert_eq!(checksums, ["f8cd3b76", "ad323522", "5ad7292c", "45471899"]);
     }
 }

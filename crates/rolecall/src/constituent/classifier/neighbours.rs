@@ -32,9 +32,9 @@ pub struct Weighting {
 impl Default for Weighting {
     fn default() -> Self {
         Self {
-            rarity: 0.0,
-            information: 1.0,
-            sharpness: 4.0,
+            rarity: 0.5,
+            information: 1.5,
+            sharpness: 8.0,
         }
     }
 }
