@@ -11,9 +11,10 @@ use crate::progress::note;
 
 /// Extensions that stand for a format, though nothing is written in it.
 #[rustfmt::skip]
-const FOREIGN: [&str; 23] = [
+const FOREIGN: [&str; 29] = [
     "xlsx", "xls", "xlsm", "ods", "docx", "doc", "pdf", "xml", "yaml", "feather", "arrow", "orc", "avro",
-    "sqlite", "db", "pkl", "rds", "dta", "sav", "zip", "zst", "bz2", "xz",
+    "sqlite", "db", "pkl", "rds", "dta", "sav", "zip", "zst", "bz2", "xz", "png", "svg", "jpg", "gexf",
+    "gml", "dot",
 ];
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

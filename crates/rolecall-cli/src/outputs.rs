@@ -84,6 +84,16 @@ pub fn check_outputs(
     Ok(outputs.iter().try_for_each(|path| check_writable(path))?)
 }
 
+/// The files that training writes. For a model, `-` is a name like any other.
+pub fn model_files(model: &Path) -> [PathBuf; 2] {
+    let model = if is_standard(model) {
+        Path::new("./-")
+    } else {
+        model
+    };
+    [model.into(), model.with_added_extension("checkpoint")]
+}
+
 /// Only a regular file can be overwritten, and opening a pipe would wait for its other end.
 pub fn identity(path: &Path) -> Option<Handle> {
     if is_standard(path) {

@@ -11,7 +11,8 @@ use rolecall_corpus::score::score;
 
 use super::train::{CheckpointArgs, MachineArgs, RecipeArgs, files_of};
 use crate::error::{Error, Result};
-use crate::outputs::{check_outputs, save};
+use crate::labeling::files::digest_contents;
+use crate::outputs::{check_outputs, model_files, save};
 use crate::progress;
 
 #[derive(clap::Args)]
@@ -31,6 +32,38 @@ pub struct Args {
     checkpoint: CheckpointArgs,
     #[command(flatten)]
     machine: MachineArgs,
+}
+
+/// What a finished model was trained from. Files may move, so their contents stand for their names.
+#[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+struct Origin {
+    recipe: Recipe,
+    data: Option<String>,
+}
+
+impl Origin {
+    fn of(recipe: &Recipe) -> Result<Self> {
+        let mut recipe = Recipe {
+            frames: None,
+            ..recipe.clone()
+        };
+        let corpora = recipe.train.iter_mut().map(|corpus| &mut corpus.path);
+        let paths = Vec::from_iter(corpora.chain(&mut recipe.dev).map(std::mem::take));
+        let data = digest_contents(&paths)?;
+        Ok(Self { recipe, data })
+    }
+
+    /// Models of the first release have no note, and pass.
+    fn check(&self, noted: &Path, model: &Path) -> Result<()> {
+        let saved = std::fs::read(noted).ok();
+        match saved.and_then(|json| serde_json::from_slice::<Self>(&json).ok()) {
+            Some(saved) if saved != *self => Err(Error::Usage(format!(
+                "{} was trained with another recipe or other data; leave out --resume, or choose another folder",
+                model.display()
+            ))),
+            _ => Ok(()),
+        }
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -54,10 +87,20 @@ pub fn run(args: Args) -> Result<()> {
             recipe.model.first_order = first_order;
             let path = args.output.join(format!("{}.rolecall", recipe.name));
             let finished = path.exists() && !path.with_added_extension("checkpoint").exists();
-            if !(args.checkpoint.resume && finished) {
-                check_outputs(files_of(&recipe).chain([args.test.clone()]), [&path])?;
+            let (origin, noted) = (Origin::of(&recipe)?, path.with_extension("origin"));
+            if args.checkpoint.resume && finished {
+                origin.check(&noted, &path)?;
+            } else {
+                check_outputs(
+                    files_of(&recipe).chain([args.test.clone()]),
+                    model_files(&path),
+                )?;
                 progress::note(format_args!("training {}", recipe.name));
                 args.machine.train(&recipe, path.clone(), args.checkpoint)?;
+                save(
+                    Some(&noted),
+                    &serde_json::to_vec(&origin).map_err(Error::failed)?,
+                )?;
             }
             for (scores, given) in settings.iter_mut().zip([false, true]) {
                 scores.push(f1(&path, &recipe, &args.machine, &gold, given)?);

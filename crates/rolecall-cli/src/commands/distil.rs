@@ -11,8 +11,10 @@ use super::label;
 use super::train::{CheckpointArgs, MachineArgs};
 use crate::corpus_stream::{CorpusFile, in_chunks};
 use crate::error::{Error, Result};
+use crate::labeling::files::{self, Source};
+use crate::labeling::journal;
 use crate::labeling::run_args::InputArgs;
-use crate::outputs::check_outputs;
+use crate::outputs::{check_outputs, model_files};
 
 /// One sentence in so many is held out, until there are enough.
 const HOLD_EVERY: usize = 20;
@@ -20,6 +22,7 @@ const MOST_HELD: usize = 2000;
 const FEWEST_SENTENCES: usize = 100;
 
 #[derive(clap::Args)]
+#[command(mut_arg("text", |text| text.hide(true)))]
 pub struct Args {
     /// Unlabelled text: files or folders, in any format that `label` reads
     #[arg(id = "files", value_name = "FILE", required = true)]
@@ -98,19 +101,23 @@ fn hold_out(taught: PathBuf, kept: &Path, held: &Path) -> Result<()> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let models = [&args.teacher, &args.init].map(PathBuf::from);
+    let folder = args.output.with_added_extension("labels");
+    let own =
+        ["taught", "kept", "held", "disputed"].map(|it| folder.join(it).with_extension("conll"));
+    let [taught, kept, held, disputed] = own.clone();
+    let texts = files::list(&args.texts, args.input.read_options().format, None)?;
+    let models = [&args.teacher, &args.init].map(Path::new);
+    let others = args.dev.iter().map(PathBuf::as_path).chain(models);
+    let overwritten = own.iter().filter(|path| path.exists()).cloned();
     check_outputs(
-        args.texts.iter().chain(&args.dev).chain(&models),
-        [&args.output],
+        texts.iter().filter_map(Source::path).chain(others),
+        overwritten.chain(model_files(&args.output)),
     )?;
     (args.machine.job(args.output.clone(), args.checkpoint)).check()?;
     // A wrong student or dev file must not come to light only after hours of labelling.
     let student = args.machine.labeler(&args.init)?;
     in_chunks(&args.dev, |_| Ok(()))?;
 
-    let folder = args.output.with_added_extension("labels");
-    let [taught, kept, held, disputed] =
-        ["taught", "kept", "held", "disputed"].map(|it| folder.join(it).with_extension("conll"));
     if !args.checkpoint.resume && disputed.exists() {
         std::fs::remove_file(&disputed).map_err(Error::io(&disputed))?;
     }
@@ -154,5 +161,10 @@ pub fn run(args: Args) -> Result<()> {
     };
     recipe.optimizer.epochs = args.epochs.into();
     args.machine.train(&recipe, args.output, args.checkpoint)?;
-    std::fs::remove_dir_all(&folder).map_err(Error::io(&folder))
+    // The folder may have been there before, with the user's own files; then it stays.
+    for file in own.iter().chain([&journal::hidden(&own[0], "run")]) {
+        let _ = std::fs::remove_file(file);
+    }
+    let _ = std::fs::remove_dir(folder);
+    Ok(())
 }

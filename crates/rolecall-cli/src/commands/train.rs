@@ -8,7 +8,7 @@ use rolecall::{Labeler, LabelerBuilder};
 
 use super::train_constituent;
 use crate::error::Result;
-use crate::outputs::check_outputs;
+use crate::outputs::{check_outputs, model_files};
 use crate::progress;
 use crate::training_log::TrainingLog;
 
@@ -157,6 +157,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     let config = args.recipe.config.clone();
     let recipe = args.recipe.into_recipe()?;
-    check_outputs(config.into_iter().chain(files_of(&recipe)), [&args.output])?;
+    check_outputs(
+        config.into_iter().chain(files_of(&recipe)),
+        model_files(&args.output),
+    )?;
     args.machine.train(&recipe, args.output, args.checkpoint)
 }

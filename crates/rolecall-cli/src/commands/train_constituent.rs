@@ -6,7 +6,7 @@ use rolecall::internal::constituent::{Recipe, train};
 
 use super::train::RecipeArgs;
 use crate::error::{Error, Result};
-use crate::outputs::check_outputs;
+use crate::outputs::{check_outputs, model_files};
 use crate::progress;
 
 pub fn is_chosen(engine: Option<&str>, args: &RecipeArgs) -> bool {
@@ -42,7 +42,8 @@ pub fn run(args: RecipeArgs, output: &Path) -> Result<()> {
     let corpora = recipe.train.iter().chain(&recipe.dev);
     let paths = corpora.chain(&recipe.frames).chain(&args.config);
     let models = recipe.init.iter().chain([&recipe.encoder]).map(Path::new);
-    check_outputs(models.chain(paths.map(|path| &**path)), [output])?;
+    let [model, _] = model_files(output);
+    check_outputs(models.chain(paths.map(|path| &**path)), [model])?;
     for (measure, value) in train(&recipe, output, &|line| progress::note(line))?.scores {
         progress::note(format_args!("{measure}: {value:.2}"));
     }

@@ -4,9 +4,9 @@
 //! takes them from the `pipeline` in order, writes the `output` and keeps its `journal`.
 
 pub mod args;
-mod files;
+pub mod files;
 mod inputs;
-mod journal;
+pub mod journal;
 mod opener;
 mod output;
 mod pipeline;

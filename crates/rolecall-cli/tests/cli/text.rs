@@ -111,3 +111,30 @@ fn abbreviations_come_from_a_file() {
     let (_, message) = folder.run("label a.txt --abbreviations missing.txt", 1);
     assert!(message.contains("missing.txt"), "{message}");
 }
+
+#[test]
+fn a_page_may_end_in_an_empty_line_within_a_sentence() {
+    let folder = Folder::new();
+    folder.put(
+        "a.txt",
+        "The board con-\n\n\u{c}firmed the\r\n\r\n\r\n\u{c}merger.\n\n\u{c}Prices\n\nrose.",
+    );
+    let records = records(&folder.run("label a.txt --to jsonl", 0).0);
+    let texts = Vec::from_iter(records.iter().map(|record| &record["text"]));
+    assert_eq!(
+        texts,
+        ["The board con- firmed the merger.", "Prices", "rose."]
+    );
+}
+
+#[test]
+fn a_wikis_heading_is_a_sentence_without_its_marks() {
+    let folder = Folder::new();
+    folder.put(
+        "a.txt",
+        "It lies on a hill\n== Early history ==\nRomans built the town.",
+    );
+    let record = folder.json("label a.txt --to jsonl");
+    let lengths = items(&record["sentences"]).map(|it| items(&it["tokens"]).count());
+    assert_eq!(Vec::from_iter(lengths), [5, 2, 5]);
+}

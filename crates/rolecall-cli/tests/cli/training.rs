@@ -48,6 +48,8 @@ fn ablate_trains_both_orders_with_each_seed_and_keeps_them_for_a_second_call() {
     }
     assert!(log.contains("training full-2"), "{log}");
     assert_eq!(folder.run(line, 0), (table, String::new()));
+    let refusal = folder.run(&format!("{line} --max-steps 3"), 2).1;
+    assert!(refusal.contains("another recipe"), "{refusal}");
 }
 
 #[test]
@@ -80,12 +82,18 @@ fn accurate_says_offline_which_files_to_put_where() {
 fn neither_engine_writes_over_what_it_trains_on() {
     let folder = folder();
     let before = [folder.get("corpus.conll"), folder.get("recipe.toml")];
+    for name in ["texts/a.txt", "m.labels/kept.conll", "m.checkpoint"] {
+        folder.put(name, "Ana left.");
+    }
     for line in [
         "train --config recipe.toml -o corpus.conll",
         "train --config recipe.toml -o ./recipe.toml",
         "train --config recipe.toml -o encoder/model.safetensors",
         "train --engine constituent --train corpus.conll -o corpus.conll",
         "distil corpus.conll -o corpus.conll",
+        "distil texts -o texts/a.txt",
+        "distil m.labels/kept.conll -o m",
+        "train --config recipe.toml --init m.checkpoint -o m --overwrite",
         "data disputed corpus.conll -o corpus.conll",
     ] {
         let log = folder.run(line, 2).1;
@@ -133,4 +141,12 @@ fn a_student_learns_from_plain_text_what_its_teacher_knows() {
     assert!(log.contains("of 228 sentences are disputed"), "{log}");
     assert!(f1("taught") > f1("student"), "{log}");
     assert!(!folder.path("taught.labels").exists());
+
+    folder.put("taught.labels/notes.md", "mine");
+    folder.run(&line.replace("30", "1"), 0);
+    let left = std::fs::read_dir(folder.path("taught.labels")).unwrap();
+    assert_eq!(
+        Vec::from_iter(left.map(|it| it.unwrap().file_name())),
+        ["notes.md"]
+    );
 }

@@ -16,11 +16,28 @@ const HEADINGS: &[&str] = &[
     "to", "value", "variant", "word",
 ];
 
-/// Reads a table of two columns, with or without a header. A key whose alias is empty keeps its name.
+/// No key has an article, though people type one.
+fn without_article(text: &str) -> String {
+    let key = as_key(text);
+    match key.split_once(' ') {
+        Some(("the" | "a" | "an", rest)) => rest.into(),
+        _ => key,
+    }
+}
+
+/// Reads the columns `key` and `alias`, or a table of two columns with or without a header. A key
+/// whose alias is empty keeps its name.
 pub fn read_aliases(path: &Path) -> Result<BTreeMap<String, String>> {
     let rows = read_table(path, &[], &ReadOptions::default())?;
     let first = Vec::from_iter(rows.columns().iter().map(|column| column.name.clone()));
     let used = Vec::from_iter((0..first.len()).filter(|&column| !first[column].is_empty()));
+    let called = |name| {
+        used.iter()
+            .copied()
+            .find(|&column| as_key(&first[column]) == name)
+    };
+    let named = called("key").zip(called("alias"));
+    let used = named.map_or(used.clone(), |(key, alias)| vec![key, alias]);
     let [key, alias] = used[..] else {
         let cause = format!(
             "aliases need two columns, a key and your name for it; {}",
@@ -37,11 +54,14 @@ pub fn read_aliases(path: &Path) -> Result<BTreeMap<String, String>> {
         .iter()
         .all(|&column| HEADINGS.contains(&&*as_key(&first[column])))
     {
-        aliases.insert(as_key(&first[key]), first[alias].clone());
+        aliases.insert(without_article(&first[key]), first[alias].clone());
     }
     for row in rows {
         let row = row?;
-        let (key, alias) = (as_key(&row.cells[key].text()), row.cells[alias].text());
+        let (key, alias) = (
+            without_article(&row.cells[key].text()),
+            row.cells[alias].text(),
+        );
         let alias = alias.trim();
         if !alias.is_empty()
             && let Some(earlier) = aliases.insert(key.clone(), alias.into())
@@ -75,6 +95,7 @@ mod tests {
             "u.s.,USA\nunited states,USA\n",
             "key,alias\nU.S.,USA\nUnited  States,USA\nu.s.,USA\nfrance,\n",
             "My actors\n\nFrom;To\r\n\r\nu.s. ; USA\r\nunited states;USA",
+            "Alias,Key,note\nUSA,the U.S.,x\nUSA,The United States,\n",
             "u.s.\tUSA\t\nunited states\tUSA\t\n",
         ] {
             assert_eq!(read(text).unwrap(), expected, "{text:?}");
@@ -87,8 +108,8 @@ mod tests {
         for (text, cause) in [
             ("america\nbritain\n", "two columns"),
             (
-                "key,alias,note\nus,USA,x\n",
-                r#"the columns are "key", "alias", "note""#,
+                "from,to,note\nus,USA,x\n",
+                r#"the columns are "from", "to", "note""#,
             ),
             ("us,USA\nUS,America\n", r#"line 2: "us" has two aliases"#),
         ] {

@@ -40,11 +40,12 @@ fn paragraph(source: &mut Source) -> io::Result<Option<Input>> {
     while let Some(line) = source.next_line()? {
         let text = line.text.trim();
         // A page may end in the middle of a sentence.
-        let turns_page = line.text.contains('\u{c}')
-            && paragraph
-                .text
-                .ends_with(|c: char| c.is_lowercase() || matches!(c, ',' | '-'));
-        if text.is_empty() && paragraph.line > 0 && !turns_page {
+        let is_unfinished =
+            (paragraph.text).ends_with(|c: char| c.is_lowercase() || matches!(c, ',' | '-'));
+        if text.is_empty()
+            && paragraph.line > 0
+            && !(is_unfinished && (line.text.contains('\u{c}') || source.comes_to_new_page()?))
+        {
             break;
         } else if text.is_empty() || paragraph.text.len() > MAX_RECORD_BYTES {
             continue;

@@ -11,6 +11,7 @@ use crate::{Error, Input, Problem, Result};
 pub(super) struct Source {
     pub lines: Lines<Bytes>,
     head: String,
+    live: bool,
 }
 
 /// A line, or all the lines of one record.
@@ -79,12 +80,23 @@ impl Source {
         }
         let head = Lines::new(&head[..]).flatten().map(|line| line.text + "\n");
         let head = head.collect();
-        Ok(Self { lines, head })
+        Ok(Self { lines, head, live })
     }
 
     /// The start of the text, for guessing its format.
     pub fn head(&self) -> &str {
         &self.head
+    }
+
+    /// Passes empty lines, and tells whether a form feed comes next. A pipe is not kept waiting for that.
+    pub fn comes_to_new_page(&mut self) -> io::Result<bool> {
+        while !self.live {
+            match self.lines.ahead()?.first() {
+                Some(b'\n') => self.lines.pass(b'\n'),
+                next => return Ok(next == Some(&b'\x0c')),
+            }
+        }
+        Ok(false)
     }
 
     /// The next line without its end, cut at [`lines::KEPT_BYTES`].

@@ -69,7 +69,7 @@ fn by_tag(roleset: &str, number: usize) -> Option<&'static str> {
     Some(match *tags.get(number)? {
         "-" => return None,
         "PAG" if tags[0] == "-" && is_first("PAG") && !is_linking(roleset) => AGENT,
-        "GOL" if is_end_point(number) => "goal",
+        "GOL" | "LOC" if is_end_point(number) => "goal",
         "GOL" if is_first("GOL") => RECIPIENT,
         "GOL" => "beneficiary",
         "PAG" => "participant",
@@ -110,6 +110,7 @@ mod tests {
             ("hit.01", "ARG1", Some("patient")),
             ("hit.01", "ARG2", Some("manner")),
             ("fall.01", "ARG4", Some("goal")),
+            ("rise.01", "ARG4", Some("goal")),
             ("fall.05", "ARG2", Some("agent")),
             ("look.02", "ARG0", Some("patient")),
             ("get.03", "ARG2", Some("attribute")),

@@ -4,6 +4,7 @@ use super::event::Event;
 use super::lexicon::{PREPOSITIONS, SUBORDINATORS};
 use super::nesting::Link;
 use super::verbs::{ASKING, CAUSING, DENYING, HINDERING, INTENDING, INTENDING_TO, LIKING};
+use super::verbs::{CONTINUING, FALSE, TRUE};
 use super::verbs::{NEGATING, PRESUPPOSING, REALISED_AFTER, REPORTING, USED_TO};
 use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, AGENT};
@@ -62,8 +63,14 @@ fn of_complement(words: &Words, event: &Event, link: Link, governor: &Event) -> 
     // *He said if it rains, he will stay* starts with the same word as *he knows if it rains*.
     let is_open = words.at(start) == "whether"
         || (words.at(start) == "if" && event.clause_start() == start + 1);
+    let verdict = governor.attribute.as_ref().map(|it| it.first.head());
+    let is_judged = |table| !is_tenseless && verdict.is_some_and(|word| words.is(word, table));
     if is_open {
         Effect::Asks
+    } else if is_judged(TRUE) {
+        Effect::Carries
+    } else if is_judged(FALSE) {
+        Effect::Negates
     } else if group.has_to
         && (is_purpose || words.is(start, SUBORDINATORS) || words.at(start) == "what")
     {
@@ -80,6 +87,8 @@ fn of_complement(words: &Words, event: &Event, link: Link, governor: &Event) -> 
         Effect::Reports
     } else if group.has_to && is_state {
         of_loose_infinitive(words, event)
+    } else if group.is_gerund && !is(CONTINUING) {
+        Effect::Shares
     } else if is_tenseless && link.argument.head() > governor.frame.token() {
         Effect::Carries
     } else if !is_tenseless && words.is(opener, PRESUPPOSING) {

@@ -99,6 +99,15 @@ impl<'a> Event<'a> {
         words.is_quoted(self.clause_start()) && words.is_quoted(self.frame.token())
     }
 
+    /// Whether its agent is *nobody*, *no nation* or the like.
+    pub fn is_nobodys(&self) -> bool {
+        self.agents.iter().any(|it| it.is_negative)
+    }
+
+    pub fn involves_nobody(&self) -> bool {
+        self.is_nobodys() || self.patients.iter().any(|it| it.is_negative)
+    }
+
     /// That of the first conjunct.
     pub fn agent_key(&self) -> Option<String> {
         self.agents.first()?.key.clone()

@@ -60,7 +60,10 @@ impl Stance {
         around: Self,
         naming: &Naming,
     ) -> Self {
-        let is_denied = governor.is_some_and(|it| it.group.negated != around.is_reversed);
+        // In *nobody wants to pay*, the payer already denies the paying.
+        let is_negated =
+            |it: &Event| it.group.negated || (it.is_nobodys() && !event.involves_nobody());
+        let is_denied = governor.is_some_and(|it| is_negated(it) != around.is_reversed);
         if governor.is_some_and(|governor| is_attribute(event, governor)) {
             let is_reversed = is_denied && !event.group.negated;
             return Self {

@@ -80,6 +80,17 @@ pub(super) const UNDERTAKING: &[&str] = &[
     "promise", "refuse", "threaten",
 ];
 
+/// Their gerund happens only if they do: *did not start paying*, but *does not regret paying*.
+#[rustfmt::skip]
+pub(super) const CONTINUING: &[&str] = &[
+    "begin", "bother", "continue", "end_up", "finish", "go", "go_on", "keep", "keep_on", "resume",
+    "spend", "start", "succeed",
+];
+
+/// What is said of a clause that holds, and of one that does not.
+pub(super) const TRUE: &[&str] = &["case", "true"];
+pub(super) const FALSE: &[&str] = &["false", "untrue"];
+
 /// The roleset of *used to smoke*.
 pub(super) const USED_TO: &str = "use.03";
 

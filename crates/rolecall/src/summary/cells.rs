@@ -4,6 +4,15 @@ use super::clipped;
 use crate::table::Cell;
 use crate::{Error, Result, Status};
 
+/// R writes `NA` for a missing value, and no key is made in capitals.
+pub(super) fn present<'a>(cell: &'a Cell<'a>) -> &'a Cell<'a> {
+    if cell.text() == "NA" {
+        &Cell::Null
+    } else {
+        cell
+    }
+}
+
 pub(super) fn negated(cell: &Cell) -> Result<bool> {
     let negated = parsed(cell, "negated", "true or false", |it| it.boolean())?;
     Ok(negated.unwrap_or(false))
@@ -59,6 +68,20 @@ pub(super) fn group(value: &str) -> &str {
         _ => value
             .strip_suffix(".0")
             .filter(|year| is_digits(year, &[4]))
+            .or_else(|| year_in_words(value))
             .unwrap_or(value),
     }
+}
+
+/// The year of `4 March 2020`, `Mar. 4th, 2020` or a date in an e-mail.
+fn year_in_words(value: &str) -> Option<&str> {
+    let parts = || value.split([' ', ',', '.', '-', '/']);
+    let number = |part: &str| {
+        part.trim_end_matches(char::is_alphabetic)
+            .parse::<u32>()
+            .ok()
+    };
+    let year = parts().find(|part| part.len() == 4 && matches!(part.parse(), Ok(1000..=2999)))?;
+    let has_day = parts().any(|part| matches!(number(part), Some(1..=31)));
+    (has_day && parts().any(|part| part.parse::<chrono::Month>().is_ok())).then_some(year)
 }

@@ -139,7 +139,7 @@ impl Counter {
             confidence,
             id,
             text,
-        ] = self.positions.map(cell);
+        ] = self.positions.map(cell).map(cells::present);
         if verb.is_empty() {
             self.summary.unreadable += u64::from(!row.iter().all(Cell::is_empty));
             return Ok(());
@@ -174,7 +174,9 @@ impl Counter {
         };
         let index = self.count(key, status);
         if !text.is_empty() {
-            self.offer_example(index, confidence as f32, &id.text(), &text.text());
+            // What the writer asserts shows a statement best, however sure the others are.
+            let merit = confidence as f32 + f32::from(status == Status::Asserted);
+            self.offer_example(index, merit, &id.text(), &text.text());
         }
         Ok(())
     }
@@ -197,9 +199,9 @@ impl Counter {
         index
     }
 
-    fn offer_example(&mut self, entry: usize, confidence: f32, id: &str, text: &str) {
+    fn offer_example(&mut self, entry: usize, merit: f32, id: &str, text: &str) {
         let examples = &mut self.summary.entries[entry].examples;
-        let is_beaten = |held: &Option<(f32, _)>| held.as_ref().is_none_or(|it| it.0 < confidence);
+        let is_beaten = |held: &Option<(f32, _)>| held.as_ref().is_none_or(|it| it.0 < merit);
         let Some(place) = examples.iter().position(is_beaten) else {
             return;
         };
@@ -220,7 +222,7 @@ impl Counter {
             })
         });
         examples[place..].rotate_right(1);
-        examples[place] = Some((confidence, example.clone()));
+        examples[place] = Some((merit, example.clone()));
     }
 
     fn name(&mut self, text: &str) -> Name {

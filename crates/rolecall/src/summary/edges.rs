@@ -115,7 +115,10 @@ pub(super) fn graphml(summary: &Summary) -> String {
             Kind::Integer => "long",
             _ => "string",
         };
-        let name = Escaped(&column.name);
+        let name = Escaped(match &*column.name {
+            "weight" => "meta_weight",
+            name => name,
+        });
         put!(
             xml,
             "<key id=\"d{index}\" for=\"edge\" attr.name=\"{name}\" attr.type=\"{kind}\"/>\n"

@@ -88,7 +88,7 @@ struct Entry {
     count: u64,
     /// How many of those the writer asserts.
     asserted: u64,
-    /// From its surest rows, with their confidences, the surer first.
+    /// From its best rows, with their merits, the better first.
     examples: [Option<(f32, Arc<Example>)>; 2],
 }
 

@@ -73,7 +73,7 @@ pub(super) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    /// Up to `limit` different sentences of affirmed or of negated statements, the surest first.
+    /// Up to `limit` different sentences of affirmed or of negated statements, the best first.
     pub fn examples(&self, negated: bool, limit: usize) -> Vec<&'a Example> {
         let entries = self
             .entries
@@ -84,7 +84,7 @@ impl<'a> Item<'a> {
                 .examples
                 .iter()
                 .flatten()
-                .map(|(sure, example)| (entry.key.is_edge(), *sure, &**example))
+                .map(|(merit, example)| (entry.key.is_edge(), *merit, &**example))
         }));
         offered.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
         let mut examples: Vec<&Example> = Vec::new();

@@ -68,7 +68,7 @@ fn a_negated_statement_is_an_edge_of_its_own() {
     assert_eq!(
         edges(TABLE, json!({})),
         "agent,verb,patient,negated,count,asserted,example_id,example\n\
-         congress,raise,taxes,false,2,1,2,If Congress raises taxes we leave.\n\
+         congress,raise,taxes,false,2,1,1,Congress raised taxes.\n\
          city,give,land,false,1,0,4,They say the city gave Congress land.\n\
          congress,raise,taxes,true,1,1,3,Congress refused to raise taxes.\n"
     );
@@ -108,7 +108,7 @@ fn lists_keep_affirmed_beside_negated() {
     };
     assert_eq!(
         (ids(false).concat(), ids(true).concat()),
-        ("21".into(), "3".into())
+        ("12".into(), "3".into())
     );
     assert_eq!(
         summary.scope(),
@@ -257,4 +257,33 @@ fn the_report_asks_for_nothing_outside() {
     for request in ["http", "<script", "src=", "url(", "@import"] {
         assert!(!page.contains(request), "{request}");
     }
+}
+
+#[test]
+fn a_table_that_r_saved_counts_the_same() {
+    let saved = TABLE.replace(",,", ",NA,").replace(",,", ",NA,");
+    assert_eq!(edges(&saved, json!({})), edges(TABLE, json!({})));
+}
+
+#[test]
+fn a_date_in_words_counts_as_its_year() {
+    for date in [
+        "4 March 2020",
+        "Mar. 4th, 2020",
+        "04-Mar-2020",
+        "Wed Mar 04 20:19:24 +0000 2020",
+    ] {
+        assert_eq!(cells::group(date), "2020");
+    }
+    for other in ["March 2020", "Act 4 of 2020", "3/4/20"] {
+        assert_eq!(cells::group(other), other);
+    }
+}
+
+#[test]
+fn a_group_does_not_replace_the_weight_of_an_edge() {
+    let summary = read(&TABLE.replace("date", "weight"), json!({"by": "weight"})).unwrap();
+    let graph = summary.render(SummaryFormat::Graphml);
+    assert_eq!(graph.matches("attr.name=\"weight\"").count(), 1);
+    assert!(graph.contains("attr.name=\"meta_weight\""));
 }

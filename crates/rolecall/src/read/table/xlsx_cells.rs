@@ -1,7 +1,7 @@
 //! Excel's values, as cells with their kinds.
 
 use calamine::{DataRef, ExcelDateTime};
-use chrono::NaiveTime;
+use chrono::{Datelike, NaiveTime};
 
 use crate::table::{Cell, Kind};
 
@@ -33,7 +33,10 @@ fn date_or_time(moment: &ExcelDateTime) -> (Cell<'static>, Kind) {
         return (moment.as_f64().into(), Kind::Float);
     };
     let digits = DIGITS;
-    if moment.as_f64() < 1.0 {
+    // calamine adds a day for Excel's 29 February 1900, but whoever writes earlier dates has none.
+    let is_early = moment.as_f64() < 0.0 && date.year() < 1900;
+    let date = date.pred_opt().filter(|_| is_early).unwrap_or(date);
+    if (0.0..1.0).contains(&moment.as_f64()) {
         (time.to_string().into(), Kind::Time { digits })
     } else if time == NaiveTime::MIN {
         (date.to_string().into(), Kind::Date)
@@ -42,5 +45,23 @@ fn date_or_time(moment: &ExcelDateTime) -> (Cell<'static>, Kind) {
             format!("{date}T{time}").into(),
             Kind::Timestamp { digits, utc: false },
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_date_before_1900_stays_a_date() {
+        for (serial, expected) in [
+            (-13190.0, "1863-11-19"),
+            (-13189.5, "1863-11-19T12:00:00"),
+            (0.5, "12:00:00"),
+            (25404.0, "1969-07-20"),
+        ] {
+            let moment = ExcelDateTime::new(serial, calamine::ExcelDateTimeType::DateTime, false);
+            assert_eq!(date_or_time(&moment).0.text(), expected);
+        }
     }
 }

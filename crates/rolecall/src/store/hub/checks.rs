@@ -39,9 +39,19 @@ fn form(mut file: &File, path: &Path) -> io::Result<()> {
     } else if path.ends_with(CONFIG) {
         (has_key(file, "hidden_size"), "an encoder's configuration")
     } else {
-        (has_key(file, "model"), "a tokenizer")
+        (
+            serde_json::from_reader::<_, Tokenizer>(BufReader::new(file))
+                .is_ok_and(|it| it.model.contains_key("vocab")),
+            "a tokenizer",
+        )
     };
     (is_right.then_some(())).ok_or_else(|| invalid(format!("it is not {kind}")))
+}
+
+/// An error from the hub may name a `model` too.
+#[derive(serde::Deserialize)]
+struct Tokenizer {
+    model: HashMap<String, IgnoredAny>,
 }
 
 fn has_key(json: &File, key: &str) -> bool {

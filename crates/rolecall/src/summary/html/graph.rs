@@ -10,7 +10,7 @@ use crate::write::html::markup::{Escaped, put};
 
 const MAX_LINES: usize = 16;
 
-/// So that *we* leaves room for others, while there are any.
+/// So that *we* leaves room for others' repeated statements, while there are any.
 const LINES_PER_AGENT: usize = 5;
 
 /// Keys that stand for someone else in every text, and so make no node.
@@ -65,7 +65,7 @@ fn lines(summary: &Summary) -> Vec<Line> {
         let mut has_room = |line: &Line| {
             let seen = seen.entry(line.subject[0]).or_default();
             *seen += 1;
-            *seen <= LINES_PER_AGENT
+            *seen <= LINES_PER_AGENT && line.count > 1
         };
         let (first, rest): (Vec<_>, Vec<_>) = lines.into_iter().partition(&mut has_room);
         lines = [first, rest].concat();

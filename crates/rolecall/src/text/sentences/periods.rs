@@ -43,7 +43,9 @@ impl Tokens<'_> {
             || word.len() <= 5 && word.contains(|c: char| c.is_ascii_digit());
         // `No. I left.`
         let is_answer = self.word(at).eq_ignore_ascii_case("no") && OPENERS.has(word);
+        let is_numeral = word.len() > 1 && word.chars().all(|c| "IVX".contains(c));
         self.is_number(label)
+            || is_numeral
             || self.is_capitalised(at) && self.is_capitalised(label) && is_code && !is_answer
     }
 

@@ -114,16 +114,30 @@ fn bracketed(before: &str, rest: &str) -> Option<usize> {
                 && !after.starts_with(char::is_alphabetic)
                 && (is_letter || is_lower && is_closed(cited))
     };
-    // `[4]:12–15` adds pages.
-    let pages = after
-        .strip_prefix(':')
-        .map_or(0, |pages| number_list(pages, &["-", "–"]));
-    is_mark.then_some(length + pages + usize::from(pages > 0))
+    // `[4]:12–15` adds pages, as does `.[4]: 12`.
+    let numbers = after.strip_prefix(':').map(|pages| {
+        if is_closed(cited) {
+            pages.trim_start()
+        } else {
+            pages
+        }
+    });
+    let pages = numbers.map_or(0, |numbers| match number_list(numbers, &["-", "–"]) {
+        0 => 0,
+        digits => after.len() - numbers.len() + digits,
+    });
+    is_mark.then_some(length + pages)
 }
 
-/// Raised numbers that lost their formatting, with the mark before them: `infections.3,4 Then`.
+/// Raised numbers that lost their formatting, with the mark before them: `infections.3,4 Then`,
+/// `pain.(4) Then`.
 fn numbers(before: &str, rest: &str) -> Option<usize> {
-    let length = 1 + number_list(&rest[1..], &[",", "-", "–"]);
+    let list = |text| number_list(text, &[",", "-", "–"]);
+    let in_brackets = rest.strip_prefix(".(").map(list);
+    let length = match in_brackets {
+        Some(digits @ 1..) if rest[2 + digits..].starts_with(')') => digits + 3,
+        _ => 1 + list(&rest[1..]),
+    };
     let (after, word) = (&rest[length..], last_word(before));
     if length == 1 || after.starts_with(|c: char| !c.is_whitespace()) {
         return None;

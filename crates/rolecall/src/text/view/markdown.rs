@@ -30,6 +30,15 @@ pub(super) fn edits(text: &str) -> Vec<Edit> {
             if whole.ends_with('\n') && !line.ends_with('-') {
                 edits.push(BREAK.at(offset - 1..offset));
             }
+        } else if line.len() > 4
+            && line.starts_with("==")
+            && line.ends_with("==")
+            && line.contains(char::is_alphanumeric)
+        {
+            // A wiki's heading.
+            let is_mark = |c| matches!(c, '=' | ' ');
+            edits.push(BREAK.at(start..start + run(line, is_mark)));
+            edits.push(BREAK.at(start + line.trim_end_matches(is_mark).len()..end));
         } else if line.len() > 2 && line.starts_with('|') && line.ends_with('|') {
             let bars = line.match_indices('|').map(|(at, _)| start + at);
             edits.extend(bars.map(|at| BREAK.at(at..at + 1)));
