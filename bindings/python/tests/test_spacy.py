@@ -111,7 +111,8 @@ def test_results_go_to_json_and_back(nlp):
     assert spans == [("ARG0", "They"), ("ARG1", "the match")]
     copy = Doc(nlp.vocab).from_json(data)
     assert roles(copy) == roles(doc) and copy._.statements == doc._.statements
-    assert [part.function for part in copy._.frames[-1].arguments] == ["agent", "patient"]
+    called = next(one for one in copy._.frames if one.predicate.text == "called")
+    assert [part.function for part in called.arguments] == ["agent", "patient"]
 
 
 def test_documents_of_the_first_release_still_open(nlp):
