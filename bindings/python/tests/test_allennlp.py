@@ -11,7 +11,7 @@ from rolecall.allennlp import Predictor
 pytestmark = pytest.mark.filterwarnings("ignore:rolecall (uses|stays)")
 
 URL = "https://example.invalid/structured-prediction-srl-bert.2020.12.15.tar.gz"
-SOLD = "Ana sold the car."
+SOLD = "Ana sold the cat."
 
 
 @pytest.fixture(scope="module")
@@ -25,10 +25,10 @@ def nlp():
 
 
 def test_every_call_gives_allennlps_shape(predictor, nlp):
-    words = ["Ana", "sold", "the", "car", "."]
+    words = ["Ana", "sold", "the", "cat", "."]
     verb = {
         "verb": "sold",
-        "description": "[ARG0: Ana] [V: sold] [ARG1: the car] .",
+        "description": "[ARG0: Ana] [V: sold] [ARG1: the cat] .",
         "tags": ["B-ARG0", "B-V", "B-ARG1", "I-ARG1", "O"],
     }
     results = [

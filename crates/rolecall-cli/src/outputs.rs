@@ -85,6 +85,7 @@ pub fn check_outputs(
 }
 
 /// The files that training writes. For a model, `-` is a name like any other.
+#[cfg(feature = "training")]
 pub fn model_files(model: &Path) -> [PathBuf; 2] {
     let model = if is_standard(model) {
         Path::new("./-")

@@ -48,6 +48,7 @@ pub mod constituent {
 #[cfg(feature = "training")]
 pub mod training {
     pub use crate::lexical::training::{Corpus, Event, Job, Observer, Recipe, train};
+    pub use crate::store::difference::model_difference;
 
     /// Lets the model `teacher` label what partly labelled sentences leave unmarked, and returns
     /// how many frames it added.

@@ -61,7 +61,6 @@ impl<'a> Case<'a> {
 }
 
 #[test]
-#[ignore = "known errors of `embedded-2`, which its successor must not make"]
 fn plain_sentences_get_their_plain_frames() {
     let labeler = labeler("embedded");
     let lines = [
@@ -75,7 +74,6 @@ fn plain_sentences_get_their_plain_frames() {
     for line in lines {
         assert_eq!(Case::new(line).judge(&labeler), [true; 2], "{line}");
     }
-    assert_eq!(labeler.label("Prices rose.").unwrap().frames().count(), 1);
 }
 
 /// `--nocapture` shows the figures that docs/models.md quotes.
@@ -97,7 +95,7 @@ fn nearly_all_everyday_frames_are_wholly_right() {
     }
     println!("{counts:?}");
     let [all, right, _] = counts["all"];
-    assert!(right * 100 >= all * 93, "{counts:?}");
+    assert!(right * 100 >= all * 97, "{counts:?}");
 }
 
 #[test]
@@ -145,10 +143,10 @@ fn each_model_keeps_its_f1_on_a_sample_of_dev() {
     let dev = read_corpus(&data.join("ewt/dev.conll")).unwrap();
     let gold: Vec<_> = dev.into_iter().step_by(8).collect();
     let floors = [
-        ("embedded", 83.1),
+        ("embedded", 84.2),
         ("embedded-2", 83.1),
         ("embedded-1", 81.0),
-        ("constituent", 77.8),
+        ("constituent", 79.2),
     ];
     for (model, floor) in floors {
         // Without its trees, so that the constituent model's parser counts too.

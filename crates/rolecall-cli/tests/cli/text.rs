@@ -5,27 +5,6 @@ use serde_json::{Value, json};
 
 use crate::folder::{Folder, records};
 
-/// The kinds, or single texts, that the default model is not held to.
-const UNMET: &[&str] = &[
-    "headline",
-    "unpunctuated speech",
-    "coordinated verb",
-    "gerund after \"to\"",
-    // The model reads no letter case, so this is a headline to it.
-    "BANK CUTS RATES",
-];
-
-fn cases() -> Vec<Value> {
-    let is_unmet = |case: &Value| {
-        UNMET
-            .iter()
-            .any(|&name| case["kind"] == name || case["text"] == name)
-    };
-    let mut cases = records(include_str!("text.jsonl"));
-    cases.retain(|case| !is_unmet(case));
-    cases
-}
-
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().unwrap().iter()
 }
@@ -53,7 +32,7 @@ fn holds(case: &Value, record: &Value) -> bool {
 
 #[test]
 fn the_cases_hold_in_records_and_in_plain_text() {
-    let (folder, cases) = (Folder::new(), cases());
+    let (folder, cases) = (Folder::new(), records(include_str!("text.jsonl")));
     let texts = || cases.iter().map(|case| case["text"].as_str().unwrap());
     let lines = texts().map(|text| format!("{}\n", json!({ "text": text })));
     folder.put("cases.jsonl", String::from_iter(lines));

@@ -4,7 +4,7 @@ use super::event::Event;
 use super::lexicon::{PREPOSITIONS, SUBORDINATORS};
 use super::nesting::Link;
 use super::verbs::{ASKING, CAUSING, DENYING, HINDERING, INTENDING, INTENDING_TO, LIKING};
-use super::verbs::{CONTINUING, FALSE, TRUE};
+use super::verbs::{CONTINUING, FALSE, KNOWING, TRUE};
 use super::verbs::{NEGATING, PRESUPPOSING, REALISED_AFTER, REPORTING, USED_TO};
 use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, AGENT};
@@ -91,7 +91,9 @@ fn of_complement(words: &Words, event: &Event, link: Link, governor: &Event) -> 
         Effect::Shares
     } else if is_tenseless && link.argument.head() > governor.frame.token() {
         Effect::Carries
-    } else if !is_tenseless && words.is(opener, PRESUPPOSING) {
+    } else if !is_tenseless
+        && (words.is(opener, PRESUPPOSING) || is(KNOWING) && words.at(first) == "that")
+    {
         Effect::Aside
     } else {
         Effect::Shares

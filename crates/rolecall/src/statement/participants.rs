@@ -149,8 +149,11 @@ fn without_preposition(words: &Words, phrase: Range<usize>) -> Range<usize> {
     let (first, next) = (phrase.start, phrase.start + 1);
     let is_quantity = words.class(next) == Class::Number || words.is(next, MONEY);
     let is_infinitive = words.at(first) == "to" && words.is_verb(next);
-    let is_kept =
-        is_infinitive || (words.is(first, ROUGHLY) && is_quantity) || words.is_hyphen(next);
+    let is_limit = words.starts(first, &[&["at", "least"], &["at", "most"]]);
+    let is_kept = is_limit
+        || is_infinitive
+        || (words.is(first, ROUGHLY) && is_quantity)
+        || words.is_hyphen(next);
     let is_dropped = phrase.len() > 1 && words.is(first, PREPOSITIONS) && !is_kept;
     first + usize::from(is_dropped)..phrase.end
 }

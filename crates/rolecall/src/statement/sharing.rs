@@ -5,7 +5,7 @@ use super::lexicon::COORDINATORS;
 use super::naming::Naming;
 use super::nesting::{Link, Nesting};
 use super::participants::Filler;
-use super::verbs::UNDERTAKING;
+use super::verbs::{BEFORE_GERUND, UNDERTAKING};
 use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, AGENT, PATIENT};
 use crate::{Argument, PredicateKind};
@@ -39,13 +39,39 @@ pub(super) fn events<'a>(
         events.push(event);
     }
     for &index in &nesting.outside_in {
-        if let Some(link) = nesting.links[index]
-            && events[index].is_controlled(link, &events[link.governor])
-        {
-            events[index].agents = events[link.governor].agents.clone();
+        if let Some(controller) = controller(words, &events, index) {
+            events[index].agents = events[controller].agents.clone();
         }
     }
     events
+}
+
+/// The event whose agent is also that of the one at `index`, if the model found it none.
+fn controller(words: &Words, events: &[Event], index: usize) -> Option<usize> {
+    let event = &events[index];
+    let Some(link) = event.link else {
+        // *We must save, while creating jobs*, where the model left the gerund out of its sentence.
+        let is_loose = event.group.is_gerund
+            && event.lacks_agent()
+            && BEFORE_GERUND.contains(&words.before(event.group.start));
+        let is_main = |&it: &usize| {
+            events[it].link.is_none() && events[it].frame.kind() == PredicateKind::Verb
+        };
+        let main = (0..index).rev().take(REACH).find(is_main)?;
+        return (is_loose && events[main].has_agent_as_subject()).then_some(main);
+    };
+    let governor = &events[link.governor];
+    if !event.is_controlled(words, link, governor) {
+        return None;
+    }
+    // *They cut taxes in an effort to win votes.*
+    let outer = governor
+        .link
+        .filter(|it| governor.agents.is_empty() && it.argument.role().contains("ARGM"));
+    let outer = outer
+        .map(|it| it.governor)
+        .filter(|&it| events[it].has_agent_as_subject());
+    outer.or(Some(link.governor))
 }
 
 impl Event<'_> {
@@ -102,12 +128,15 @@ impl Event<'_> {
     }
 
     /// Whether its agent is its governor's, as in *tried to cut taxes* and *won by cutting taxes*.
-    fn is_controlled(&self, link: Link, governor: &Self) -> bool {
+    fn is_controlled(&self, words: &Words, link: Link, governor: &Self) -> bool {
         let is_adverbial = matches!(
             link.argument.role(),
             "ARGM-ADV" | "ARGM-MNR" | "ARGM-PRP" | "ARGM-TMP"
         );
-        let is_next = self.group.has_to && self.group.start == governor.frame.token() + 1;
+        // *Specialize in hunting sharks*
+        let has_preposition = self.group.is_gerund && words.before(self.group.start) == "in";
+        let is_next = (self.group.has_to || has_preposition)
+            && self.group.start == governor.frame.token() + 1 + usize::from(has_preposition);
         let is_tenseless = self.group.has_to || self.group.is_gerund;
         let is_undertaken = self.group.has_to
             && !is_verbal(governor.frame)

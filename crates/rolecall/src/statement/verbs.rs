@@ -100,8 +100,9 @@ pub(super) const CAUSING: &[&str] = &["have", "help", "let", "make"];
 /// An infinitive after a noun or an adjective is only in view (*a chance to win*), but for these.
 #[rustfmt::skip]
 pub(super) const REALISED_AFTER: &[&str] = &[
-    "able", "delighted", "first", "glad", "happy", "honored", "last", "likely", "lucky", "pleased",
-    "proud", "quick", "sorry", "surprised", "unable", "unwilling",
+    "able", "careful", "delighted", "first", "fortunate", "glad", "grateful", "happy", "honored",
+    "last", "likely", "lucky", "nice", "pleased", "proud", "quick", "relieved", "sad", "shocked",
+    "sorry", "surprised", "thankful", "thrilled", "unable", "unwilling",
 ];
 
 #[rustfmt::skip]
@@ -147,6 +148,15 @@ pub(super) const CONDITIONS: &[&[&str]] = &[
 
 /// A clause with a tense after one of these is taken for granted: *want to see how it works*.
 pub(super) const PRESUPPOSING: &[&str] = &["how", "what", "where", "who", "why"];
+
+/// So is the clause of one of these verbs: *want them to know that it works*.
+#[rustfmt::skip]
+pub(super) const KNOWING: &[&str] = &[
+    "discover", "forget", "know", "learn", "notice", "realize", "recognize", "remember", "understand",
+];
+
+/// The gerund after one of these has the subject of its sentence.
+pub(super) const BEFORE_GERUND: &[&str] = &["after", "before", "by", "when", "while", "without"];
 
 /// The clause after one of these is no part of a question.
 pub(super) const GRANTING: &[&str] = &["although", "since", "though", "whereas", "while"];

@@ -164,6 +164,15 @@ impl Container {
     /// Borrowed bytes are part of the program, so their checksum is left to a test.
     pub fn parse(source: &str, bytes: Cow<'static, [u8]>) -> Result<Self> {
         let verify = matches!(bytes, Cow::Owned(_));
+        Self::index(source, bytes, verify)
+    }
+
+    /// For bytes whose entries are not yet, or no longer, those of their checksum.
+    pub(super) fn unchecked(source: &str, bytes: Cow<'static, [u8]>) -> Result<Self> {
+        Self::index(source, bytes, false)
+    }
+
+    fn index(source: &str, bytes: Cow<'static, [u8]>, verify: bool) -> Result<Self> {
         let mut container = Self {
             source: source.to_owned(),
             version: 0,
@@ -217,6 +226,16 @@ impl Container {
             (1, "embedded") => "embedded-1".to_owned(),
             _ => name,
         }
+    }
+
+    /// Each entry's name, and where it lies in the file.
+    pub(super) fn places(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
+        let entries = self.entries.iter();
+        entries.map(|(name, entry)| (name.as_str(), entry.bytes.clone()))
+    }
+
+    pub(super) fn into_bytes(self) -> Vec<u8> {
+        self.bytes.into_owned()
     }
 
     pub fn size(&self) -> usize {

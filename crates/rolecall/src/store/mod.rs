@@ -3,6 +3,7 @@
 mod builtin;
 mod card;
 pub(crate) mod container;
+pub(crate) mod difference;
 pub(crate) mod hub;
 
 use std::path::Path;
@@ -16,14 +17,14 @@ use crate::{Error, Result};
 /// Opens a built-in model by its name, the embedded one by default, or else a file.
 pub(crate) fn open(model: Option<&str>) -> Result<Container> {
     let name = model.unwrap_or("embedded");
-    match builtin::find(name) {
-        Some(bytes) => Container::parse(name, bytes?.into()),
+    if builtin::has(name) {
+        builtin::open(name)
+    } else if name.chars().all(char::is_alphabetic) && !Path::new(name).exists() {
         // A bare word is more likely a mistyped name than a missing file.
-        None if name.chars().all(char::is_alphabetic) && !Path::new(name).exists() => {
-            Err(Error::Model(format!(
-                "{name}: no such file or built-in model; those are embedded, accurate and constituent"
-            )))
-        }
-        None => Container::open(Path::new(name)),
+        Err(Error::Model(format!(
+            "{name}: no such file or built-in model; those are embedded, accurate and constituent"
+        )))
+    } else {
+        Container::open(Path::new(name))
     }
 }

@@ -347,7 +347,7 @@ fn the_committed_recipes_are_valid() {
     for name in [
         "embedded-1",
         "embedded-2",
-        "embedded-3",
+        "embedded",
         "accurate",
         "paper",
         "ablation",
