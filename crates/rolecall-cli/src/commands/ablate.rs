@@ -42,15 +42,14 @@ struct Origin {
 }
 
 impl Origin {
-    fn of(recipe: &Recipe) -> Result<Self> {
+    fn new(recipe: &Recipe, data: Option<String>) -> Self {
         let mut recipe = Recipe {
+            dev: vec![PathBuf::new(); recipe.dev.len()],
             frames: None,
             ..recipe.clone()
         };
-        let corpora = recipe.train.iter_mut().map(|corpus| &mut corpus.path);
-        let paths = Vec::from_iter(corpora.chain(&mut recipe.dev).map(std::mem::take));
-        let data = digest_contents(&paths)?;
-        Ok(Self { recipe, data })
+        recipe.train.iter_mut().for_each(|it| it.path.clear());
+        Self { recipe, data }
     }
 
     /// Models of the first release have no note, and pass.
@@ -75,6 +74,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     let gold = read_corpus(&args.test)?;
     std::fs::create_dir_all(&args.output).map_err(Error::io(&args.output))?;
+    let corpora = base.train.iter().map(|corpus| &corpus.path);
+    let data = digest_contents(&Vec::from_iter(corpora.chain(&base.dev).cloned()))?;
     let mut table = String::from("| model | end to end | predicates given |\n|---|---|---|\n");
     for (name, first_order) in [("first-order", true), ("full", false)] {
         let mut settings = [Vec::new(), Vec::new()];
@@ -86,14 +87,16 @@ pub fn run(args: Args) -> Result<()> {
             };
             recipe.model.first_order = first_order;
             let path = args.output.join(format!("{}.rolecall", recipe.name));
-            let finished = path.exists() && !path.with_added_extension("checkpoint").exists();
-            let (origin, noted) = (Origin::of(&recipe)?, path.with_extension("origin"));
+            let [path, checkpoint] = model_files(&path);
+            let finished = path.exists() && !checkpoint.exists();
+            let origin = Origin::new(&recipe, data.clone());
+            let noted = path.with_extension("origin");
             if args.checkpoint.resume && finished {
                 origin.check(&noted, &path)?;
             } else {
                 check_outputs(
                     files_of(&recipe).chain([args.test.clone()]),
-                    model_files(&path),
+                    [&path, &checkpoint],
                 )?;
                 progress::note(format_args!("training {}", recipe.name));
                 args.machine.train(&recipe, path.clone(), args.checkpoint)?;

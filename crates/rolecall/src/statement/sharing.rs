@@ -51,14 +51,14 @@ fn controller(words: &Words, events: &[Event], index: usize) -> Option<usize> {
     let event = &events[index];
     let Some(link) = event.link else {
         // *We must save, while creating jobs*, where the model left the gerund out of its sentence.
-        let is_loose = event.group.is_gerund
-            && event.lacks_agent()
-            && BEFORE_GERUND.contains(&words.before(event.group.start));
+        if !(event.is_loose_gerund() && BEFORE_GERUND.contains(&words.before(event.group.start))) {
+            return None;
+        }
         let is_main = |&it: &usize| {
             events[it].link.is_none() && events[it].frame.kind() == PredicateKind::Verb
         };
         let main = (0..index).rev().take(REACH).find(is_main)?;
-        return (is_loose && events[main].has_agent_as_subject()).then_some(main);
+        return events[main].has_agent_as_subject().then_some(main);
     };
     let governor = &events[link.governor];
     if !event.is_controlled(words, link, governor) {
@@ -121,6 +121,11 @@ impl Event<'_> {
             && self.frame.lemma() != "be"
     }
 
+    /// A gerund in no other clause, and without an agent.
+    fn is_loose_gerund(&self) -> bool {
+        self.link.is_none() && self.group.is_gerund && self.lacks_agent()
+    }
+
     fn has_agent_as_subject(&self) -> bool {
         let is_agent =
             |it: &Argument| functions::function(self.sense.roleset(), it.role()) == Some(AGENT);
@@ -153,9 +158,7 @@ impl Event<'_> {
             let start = subject.tokens().start;
             words.before(start) == "," && self.arguments().any(|it| it.tokens().end + 1 == start)
         };
-        self.link.is_none()
-            && self.group.is_gerund
-            && self.lacks_agent()
+        self.is_loose_gerund()
             && main.has_agent_as_subject()
             && main.subject().is_some_and(follows_comma)
     }

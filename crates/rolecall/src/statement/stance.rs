@@ -26,11 +26,7 @@ impl Stance {
         let reports = |event: &&Event| {
             is_verbal(event.frame) && event.is(words, REPORTING) && !event.is_quoted(words)
         };
-        Self {
-            status: Status::Reported,
-            reported_by: events.iter().find(reports).and_then(Event::agent_key),
-            ..Self::default()
-        }
+        Self::reported_in(events.iter().find(reports))
     }
 
     /// What an inserted *, says the Times,* says of the other clauses, where it has none of its own.
@@ -44,12 +40,15 @@ impl Stance {
                 && words.before(event.clause_start()) == ","
         };
         let frame = events.iter().position(is_inserted)?;
-        let stance = Self {
+        Some((frame, Self::reported_in(Some(&events[frame]))))
+    }
+
+    fn reported_in(report: Option<&Event>) -> Self {
+        Self {
             status: Status::Reported,
-            reported_by: events[frame].agent_key(),
+            reported_by: report.and_then(Event::agent_key),
             ..Self::default()
-        };
-        Some((frame, stance))
+        }
     }
 
     /// `around` is the stance of the `governor`, or else of the sentence or the quotation.

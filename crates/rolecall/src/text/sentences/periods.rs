@@ -38,14 +38,14 @@ impl Tokens<'_> {
     fn is_label(&self, at: usize, next: usize) -> bool {
         let label = next + usize::from(matches!(self.word(next), "(" | "[" | "#" | "§" | "$"));
         let word = self.word(label);
+        let is_roman = word.chars().all(|c| "IVX".contains(c));
         let is_code = self.is_letter(label)
-            || word.chars().all(|c| "IVX".contains(c))
+            || is_roman
             || word.len() <= 5 && word.contains(|c: char| c.is_ascii_digit());
         // `No. I left.`
         let is_answer = self.word(at).eq_ignore_ascii_case("no") && OPENERS.has(word);
-        let is_numeral = word.len() > 1 && word.chars().all(|c| "IVX".contains(c));
         self.is_number(label)
-            || is_numeral
+            || is_roman && word.len() > 1
             || self.is_capitalised(at) && self.is_capitalised(label) && is_code && !is_answer
     }
 
