@@ -39,6 +39,7 @@ fn main() {
             head: None,
         });
         let forests = [Forest {
+            weight: 1.0,
             root,
             segments: &segments,
         }];

@@ -44,7 +44,7 @@ impl Chart {
         self.spine.log_score(&self.table, scores, forest)
     }
 
-    /// The forests' summed negative log-probabilities; overwrites `gradients` with the derivatives.
+    /// The forests' weighted negative log-probabilities; overwrites `gradients` with the derivatives.
     ///
     /// Without `root_scores`, each forest is conditioned on its root. With them (a score for each
     /// word, and room for its derivative) this is the paper's equation 9: the link to the root token
@@ -72,15 +72,17 @@ impl Chart {
             if gold == f64::NEG_INFINITY {
                 continue;
             }
-            count += 1.0;
+            let weight = f64::from(forest.weight);
+            count += weight;
             self.spine
                 .subtract_gradient(&self.table, forest, &mut self.outside, gradients);
             if let Some((root_scores, gradient)) = &mut roots {
-                loss -= gold + f64::from(root_scores[forest.root]);
-                gradient[forest.root] -= 1.0;
+                loss -= weight * (gold + f64::from(root_scores[forest.root]));
+                gradient[forest.root] -= forest.weight;
             } else {
-                loss += self.log_partition(forest.root) - gold;
-                self.outside.seed(&self.table, sentence, forest.root, 1.0);
+                loss += weight * (self.log_partition(forest.root) - gold);
+                self.outside
+                    .seed(&self.table, sentence, forest.root, forest.weight);
             }
         }
         if let Some((root_scores, gradient)) = roots.filter(|_| count > 0.0) {

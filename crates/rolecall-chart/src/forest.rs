@@ -21,6 +21,8 @@ pub struct Forest<'a> {
     pub root: usize,
     /// In order, tiling the sentence except for the root.
     pub segments: &'a [Segment],
+    /// Its part in the loss: 1, or less where a root has several readings.
+    pub weight: f32,
 }
 
 impl Forest<'_> {
@@ -58,7 +60,7 @@ impl Spine {
             forest.tiles(scores.n),
             "segments must tile the sentence except for the root"
         );
-        let Forest { root, segments } = *forest;
+        let Forest { root, segments, .. } = *forest;
         let (left, right) =
             segments.split_at(segments.partition_point(|segment| segment.end < root));
         refill(&mut self.starts, 1, root);
@@ -96,7 +98,7 @@ impl Spine {
         self.inside[self.inside.len() - 1] + links.sum::<f64>()
     }
 
-    /// Subtracts the derivative of the latest, finite [`Self::log_score`].
+    /// Subtracts the derivative of the latest, finite [`Self::log_score`], times the weight.
     pub fn subtract_gradient(
         &mut self,
         table: &Table<Weights>,
@@ -104,16 +106,16 @@ impl Spine {
         outside: &mut Outside,
         gradients: &mut Gradients,
     ) {
-        let (n, root) = (table.n, forest.root);
+        let (n, root, weight) = (table.n, forest.root, forest.weight);
         for &Segment { start, end, head } in forest.segments {
-            outside.seed(table, (start, end), head.unwrap_or(root), -1.0);
+            outside.seed(table, (start, end), head.unwrap_or(root), -weight);
             if let Some(head) = head {
-                gradients.add_item(n, (start, end), root, -1.0);
-                gradients.arc[root * n + head] -= 1.0;
+                gradients.add_item(n, (start, end), root, -weight);
+                gradients.arc[root * n + head] -= weight;
             }
         }
         refill(&mut self.probabilities, self.inside.len() - 1, 0.0);
-        self.probabilities.push(1.0);
+        self.probabilities.push(f64::from(weight));
         for state in (0..self.inside.len()).rev() {
             let probability = self.probabilities[state];
             if probability == 0.0 {

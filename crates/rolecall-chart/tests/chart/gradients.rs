@@ -29,6 +29,7 @@ impl Problem {
             .forests
             .iter()
             .map(|(root, segments)| Forest {
+                weight: 1.0 / (1 + root % 3) as f32,
                 root: *root,
                 segments,
             })

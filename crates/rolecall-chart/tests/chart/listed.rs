@@ -148,7 +148,7 @@ proptest! {
         let tolerance = 1e-5 + 1e-6 * f64::from(scale);
         for root in 0..n {
             let trees: Vec<Tree> = all.iter().filter(|tree| tree.head == root).cloned().collect();
-            let forest = Forest { root, segments: &random_segments(n, root, &mut rng) };
+            let forest = Forest { weight: 1.0, root, segments: &random_segments(n, root, &mut rng) };
             check_sums(&case, &mut chart, &trees, &forest, tolerance);
             if let Some(best) = trees.iter().max_by(|a, b| a.score.total_cmp(&b.score)) {
                 assert_close(viterbi.score(root), best.score, 10.0 * tolerance);

@@ -49,6 +49,7 @@ fn agrees_with_the_oracle() {
                     head: None,
                 });
             let forest = Forest {
+                weight: 1.0,
                 root,
                 segments: &segments.collect::<Vec<_>>(),
             };

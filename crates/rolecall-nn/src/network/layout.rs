@@ -125,6 +125,7 @@ impl Layout {
     pub(super) fn new(config: &NetworkConfig, tuning: Option<&Tuning>) -> Self {
         let encoder = &config.encoder;
         let rank = tuning.map_or(0, |tuning| tuning.adapter_rank);
+        let frozen = tuning.map_or(usize::MAX, |tuning| tuning.frozen_layers);
         let decay = tuning
             .map(|tuning| tuning.layer_decay)
             .filter(|&decay| decay > 0.0);
@@ -139,7 +140,7 @@ impl Layout {
         };
         let mut plan = Plan {
             shapes: config.shapes(),
-            store: store(tuning.is_some()),
+            store: store(frozen == 0),
             rate: rate(encoder.layers),
             rank,
             int8_maps: tuning.filter(|tuning| tuning.int8_base).map(|_| 0),
@@ -147,16 +148,18 @@ impl Layout {
             groups: Vec::new(),
             sizes: [0; 3],
         };
-        let full = tuning.filter(|_| rank == 0);
+        let full = tuning.filter(|_| rank == 0 && frozen == 0);
         let train_words = full.is_some_and(|tuning| tuning.train_word_embeddings);
         let words = plan.place(store(train_words), ["embeddings.words".to_owned()]);
         let positions = plan.place(store(full.is_some()), ["embeddings.positions".to_owned()]);
         let embedding_norm = plan.joined("embeddings", &["norm.weight", "norm.bias"]);
         let layers = (0..encoder.layers).map(|index| {
             plan.rate = rate(encoder.layers - 1 - index);
+            plan.store = store(index >= frozen);
             plan.layer(&format!("layers.{index}"))
         });
         let layers = layers.collect();
+        plan.store = store(tuning.is_some());
         let towers = (!config.towers.is_empty()).then(|| plan.towers(config));
         let Plan {
             entries,
@@ -249,7 +252,8 @@ impl Plan {
         let weight_name = format!("{name}.weight");
         let shape = self.shape(&weight_name);
         let (outputs, inputs) = (shape[0], shape[1]);
-        if rank == 0 {
+        let trains = self.store == Store::Trained;
+        if rank == 0 || (!trains && self.int8_maps.is_none()) {
             let weight = self.place(self.store, [weight_name]);
             return Linear {
                 weight,
@@ -258,10 +262,8 @@ impl Plan {
                 adapter: None,
             };
         }
-        self.shapes
-            .push((format!("{name}.adapter_down"), vec![rank, inputs]));
-        self.shapes
-            .push((format!("{name}.adapter_up"), vec![outputs, rank]));
+        // A frozen int8 map is an adapter of rank 0.
+        let rank = if trains { rank } else { 0 };
         let (base, merged) = match &mut self.int8_maps {
             Some(count) => (Base::Int8(std::mem::replace(count, *count + 1)), 0),
             None => (
@@ -269,10 +271,16 @@ impl Plan {
                 outputs * inputs,
             ),
         };
+        let parts = [("down", [rank, inputs]), ("up", [outputs, rank])];
+        let [down, up] = parts.map(|(part, shape)| {
+            let name = format!("{name}.adapter_{part}");
+            self.shapes.push((name.clone(), shape.to_vec()));
+            self.place(self.store, trains.then_some(name))
+        });
         let adapter = Some(Adapter {
             base,
-            down: self.joined(name, &["adapter_down"]),
-            up: self.joined(name, &["adapter_up"]),
+            down,
+            up,
             rank,
         });
         let weight = self.reserve(Store::Merged, merged);

@@ -29,6 +29,8 @@ pub struct Tuning {
     pub adapter_rank: usize,
     /// With adapters, multiply by the frozen weights in int8, forward and backward.
     pub int8_base: bool,
+    /// So many of the lowest layers, and the embeddings with them, do not train.
+    pub frozen_layers: usize,
     /// The learning rate's factor for each layer downwards; 0 or 1 for none.
     pub layer_decay: f32,
     /// For new adapters.
@@ -225,6 +227,8 @@ fn check_tuning(tuning: &Tuning, encoder: &EncoderConfig) -> Result<()> {
         "the layer decay must be between 0 and 1"
     } else if tuning.adapter_rank > encoder.hidden {
         "the adapter rank must not exceed the encoder's hidden size"
+    } else if tuning.frozen_layers > encoder.layers {
+        "`frozen_layers` must not exceed the encoder's layers"
     } else if tuning.int8_base && tuning.adapter_rank == 0 {
         "`int8_base` is for adapters; set `adapter_rank`, or leave it out"
     } else {

@@ -105,10 +105,12 @@ impl<B: Backend> AnyModel for Model<B> {
     fn backward(&mut self, pass: Pass, output_gradient: &[f32]) -> Result<()> {
         self.backend.write(output_gradient, &mut self.output)?;
         self.project_backward(pass)?;
-        for index in (0..self.config.encoder.layers).rev() {
+        for index in (self.tuning.frozen_layers..self.config.encoder.layers).rev() {
             self.encode_layer_backward(pass, index)?;
         }
-        self.embed_backward(pass)?;
+        if self.tuning.frozen_layers == 0 {
+            self.embed_backward(pass)?;
+        }
         self.backend.status()
     }
 

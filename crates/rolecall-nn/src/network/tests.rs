@@ -49,6 +49,7 @@ impl Case {
             },
         };
         let tuning = Tuning {
+            frozen_layers: 0,
             encoder_dropout: 0.1,
             tower_dropout: 0.2,
             train_word_embeddings: true,
@@ -234,6 +235,18 @@ fn an_int8_base_stays_close_to_the_float_one() {
         unfit.tuning.int8_base = true;
         let error = unfit.network(Kernels::chosen()).err().unwrap();
         assert!(error.to_string().contains("`int8_base`"), "{error}");
+    }
+}
+
+#[test]
+fn frozen_layers_change_nothing_above_them() {
+    for mut case in [Case::small(0), Case::small(3), Case::int8()] {
+        case.weights
+            .retain(|name, _| !(name.starts_with("layers.0.") && name.contains(".adapter_")));
+        let mut expected = case.gradients(&mut case.exact(), 1);
+        expected.retain(|name, _| name.starts_with("layers.1.") || name.starts_with("towers."));
+        case.tuning.frozen_layers = 1;
+        assert!(case.gradients(&mut case.exact(), 1) == expected);
     }
 }
 

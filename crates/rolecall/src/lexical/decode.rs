@@ -6,14 +6,13 @@ use super::architecture::Rows;
 use super::calibration::Evidence;
 use super::heads::{Heads, KINDS, NO_ROLE, PARTICLE};
 use super::predicates::{Predicate, predicates};
+use super::prior::RolePrior;
 use super::pruning::Pruner;
 use super::roles::{LinkedSpan, RoleScorer};
 use super::skeleton::Skeleton;
 use crate::engine::{Analysis, FoundArgument, FoundFrame, Query};
-use crate::senses::kinds::KindShares;
 use crate::senses::lemma;
-use crate::senses::valency::Penalties;
-use crate::vector::{argmax, softmax};
+use crate::vector::argmax;
 use crate::{Decode, PredicateKind};
 
 /// A span and role less probable than this is no candidate.
@@ -128,13 +127,6 @@ impl Decoder {
     }
 }
 
-/// What a predicate's likely senses say of its roles.
-#[derive(Default)]
-struct RolePrior {
-    penalties: Penalties,
-    kinds: KindShares,
-}
-
 /// A frame without its arguments.
 fn bare_frame(
     heads: &Heads,
@@ -145,18 +137,9 @@ fn bare_frame(
     let (predicate, last) = (found.word, found.parts.end - 1);
     let senses = &heads.labels.senses;
     let kind = KINDS[argmax(rows.get(predicate, heads.layout.kind))];
-    let candidates = senses.candidates(words, last);
-    let mut chances = heads.sense_logits(rows.get(predicate, heads.layout.sense), &candidates);
-    let best = argmax(&chances);
-    softmax(&mut chances);
-    let rolesets = candidates.iter().map(|candidate| candidate.roleset);
-    let likely = rolesets.zip(chances);
-    let prior = RolePrior {
-        penalties: senses.valencies.penalties(likely.clone()),
-        kinds: senses.role_kinds.shares(likely),
-    };
-    let roleset = match candidates.get(best) {
-        Some(candidate) => senses.roleset(candidate.roleset).to_owned(),
+    let prior = RolePrior::new(heads, rows, words, predicate, last);
+    let roleset = match prior.best {
+        Some(best) => senses.roleset(best).to_owned(),
         None => senses.guess(words[last], kind),
     };
     let is_auxiliary = PredicateKind::of(&roleset, "") == PredicateKind::Auxiliary;
@@ -194,16 +177,7 @@ impl Picker {
     fn classify(&mut self, heads: &Heads, rows: Rows) {
         self.roles
             .score(&heads.layout, &heads.role_weights, rows, &self.spans);
-        let roles = &heads.labels.roles;
-        for logits in self.roles.logits.chunks_exact_mut(heads.role_logits()) {
-            self.prior.kinds.add_to_roles(roles, logits);
-            let (logits, of_kinds) = logits.split_at_mut(roles.len());
-            for (logit, role) in logits.iter_mut().zip(roles) {
-                *logit += self.prior.penalties.of(role);
-            }
-            softmax(logits);
-            of_kinds.fill(0.0);
-        }
+        self.prior.normalise(heads, &mut self.roles.logits);
     }
 
     /// The most confident choices that neither overlap nor repeat a numbered role.

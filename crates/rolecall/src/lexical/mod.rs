@@ -7,6 +7,7 @@ mod decode;
 mod file;
 mod heads;
 mod predicates;
+mod prior;
 mod pruning;
 mod roles;
 mod skeleton;
@@ -78,42 +79,43 @@ impl LexicalEngine {
         })
     }
 
-    fn pack<'a>(
+    /// Runs the network over `sentences`, and `read` on their rows.
+    fn with_rows<T: Default>(
         &self,
-        sentences: impl Iterator<Item = &'a [&'a str]>,
-        work: &mut Workspace,
-    ) -> Result<()> {
-        work.batch.clear();
-        for words in sentences {
-            self.subwords.encode(words, &mut work.encoded);
-            if work.encoded.firsts.len() < words.len() {
-                return Err(Error::Input(format!(
-                    "a sentence of {} words does not fit the encoder",
-                    words.len()
-                )));
-            }
-            work.batch.push(&work.encoded.ids, &work.encoded.firsts);
+        sentences: &[&[&str]],
+        read: impl FnOnce(Vec<Rows>, &mut Decoder) -> T,
+    ) -> Result<T> {
+        if sentences.is_empty() {
+            return Ok(T::default());
         }
-        Ok(())
+        self.workspaces.with(|work| {
+            work.batch.clear();
+            for words in sentences {
+                self.subwords.encode(words, &mut work.encoded);
+                if work.encoded.firsts.len() < words.len() {
+                    return Err(Error::Input(format!(
+                        "a sentence of {} words does not fit the encoder",
+                        words.len()
+                    )));
+                }
+                work.batch.push(&work.encoded.ids, &work.encoded.firsts);
+            }
+            self.encoder
+                .forward(&work.batch, &mut work.scratch, &mut work.rows)?;
+            let lengths = sentences.iter().map(|words| words.len());
+            let rows = Rows::split(&work.rows, self.heads.layout.width, lengths);
+            Ok(read(rows, &mut work.decoder))
+        })
     }
 }
 
 impl Engine for LexicalEngine {
     fn analyse(&self, queries: &[Query]) -> Result<Vec<Analysis>> {
-        if queries.is_empty() {
-            return Ok(Vec::new());
-        }
-        self.workspaces.with(|work| {
-            self.pack(queries.iter().map(|query| query.words), work)?;
-            self.encoder
-                .forward(&work.batch, &mut work.scratch, &mut work.rows)?;
-            let lengths = queries.iter().map(|query| query.words.len());
-            let sentences = Rows::split(&work.rows, self.heads.layout.width, lengths);
-            Ok(queries
-                .iter()
-                .zip(sentences)
-                .map(|(query, rows)| work.decoder.decode(&self.heads, rows, query))
-                .collect())
+        let sentences: Vec<_> = queries.iter().map(|query| query.words).collect();
+        self.with_rows(&sentences, |rows, decoder| {
+            (queries.iter().zip(rows))
+                .map(|(query, rows)| decoder.decode(&self.heads, rows, query))
+                .collect()
         })
     }
 

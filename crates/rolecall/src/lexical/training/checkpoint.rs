@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::learner::Learner;
 use super::recipe::Recipe;
+use super::teacher::Teacher;
 use crate::store::container::{Container, ContainerWriter, hex};
 use crate::store::{Card, lasting_name};
 use crate::{Error, Result};
@@ -63,10 +64,19 @@ pub(super) struct Identity {
     dev: Option<String>,
     /// The checksum of the model or the encoder that the run began with.
     start: Option<String>,
+    /// Their checksums.
+    #[serde(default)]
+    teachers: Vec<String>,
 }
 
 impl Identity {
-    pub fn new(recipe: &Recipe, data: Fingerprint, dev: Fingerprint, start: String) -> Self {
+    pub fn new(
+        recipe: &Recipe,
+        data: Fingerprint,
+        dev: Fingerprint,
+        start: String,
+        teachers: &[Teacher],
+    ) -> Self {
         let mut recipe = Recipe {
             name: String::new(),
             encoder: None,
@@ -77,11 +87,13 @@ impl Identity {
             ..recipe.clone()
         };
         recipe.train.iter_mut().for_each(|it| it.path.clear());
+        recipe.teachers.models.clear();
         Self {
             recipe,
             data: data.finish(),
             dev: Some(dev.finish()),
             start: Some(start),
+            teachers: teachers.iter().map(|it| it.checksum.clone()).collect(),
         }
     }
 
@@ -94,6 +106,7 @@ impl Identity {
                 "model or encoder to start from",
                 self.start.is_some() && self.start != now.start,
             ),
+            ("teacher", self.teachers != now.teachers),
             ("recipe", self.recipe != now.recipe),
         ];
         parts.into_iter().find(|part| part.1).map(|part| part.0)

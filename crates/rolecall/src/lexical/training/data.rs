@@ -9,8 +9,9 @@ use super::augment::augment;
 use super::example::Example;
 use super::learner::Learner;
 use super::recipe::Recipe;
-use super::schedule::{AUGMENT, random};
+use super::schedule::{AUGMENT, READINGS, random};
 use super::spool::{Entry, Spool};
+use super::teacher::Teacher;
 use crate::encoder::subwords::{Encoded, Subwords};
 use crate::read::corpus::for_each_sentence;
 use crate::{Error, Result};
@@ -32,6 +33,7 @@ pub(super) fn read(path: &Path, mut visit: impl FnMut(Sentence) -> Result<()>) -
 pub(super) struct TrainingData {
     pub spool: Spool,
     pub subwords: Subwords,
+    pub teachers: Vec<Teacher>,
 }
 
 impl TrainingData {
@@ -99,21 +101,40 @@ impl TrainingData {
         Ok(notes)
     }
 
-    /// The examples of one step.
+    /// The examples of one step out of `steps`.
     pub fn examples(
         &mut self,
         recipe: &Recipe,
         learner: &Learner,
         batch: &[&Entry],
         step: usize,
+        steps: usize,
     ) -> Result<Vec<Example>> {
         let clean = batch.iter().map(|entry| self.spool.get(entry));
         let clean = clean.collect::<Result<Vec<_>>>()?;
-        let mut random = random(recipe.seed, AUGMENT, step);
         let convert = |it: &Sentence| self.example(recipe, learner, it, |_| ());
-        let rewritten = augment(clean.clone(), &recipe.augment, &mut random);
+        let mut sentences = augment(
+            clean.clone(),
+            &recipe.augment,
+            &mut random(recipe.seed, AUGMENT, step),
+        );
         // Rewriting may make a sentence too long for the encoder; then the step does without it.
-        let examples: std::result::Result<_, _> = rewritten.iter().map(convert).collect();
-        Ok(examples.unwrap_or_else(|_| clean.iter().flat_map(convert).collect()))
+        let examples: std::result::Result<Vec<_>, _> = sentences.iter().map(convert).collect();
+        let mut examples = examples.unwrap_or_else(|_| {
+            sentences = clean;
+            sentences.iter().flat_map(convert).collect()
+        });
+
+        let mut lessons: Vec<_> = sentences.iter().map(|_| Vec::new()).collect();
+        let random = &mut random(recipe.seed, READINGS, step);
+        let strength = recipe.teachers.strength(step as f32 / steps as f32);
+        for teacher in self.teachers.iter().filter(|_| strength > 0.0) {
+            let taught = teacher.teach(&sentences, random)?;
+            (lessons.iter_mut().zip(taught)).for_each(|(all, lesson)| all.push(lesson));
+        }
+        for ((example, sentence), lessons) in examples.iter_mut().zip(&sentences).zip(lessons) {
+            example.soften(sentence, lessons, &learner.heads.labels, recipe, strength);
+        }
+        Ok(examples)
     }
 }

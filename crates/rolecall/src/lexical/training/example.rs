@@ -4,23 +4,31 @@ use rolecall_chart::Segment;
 use rolecall_corpus::heads::{content_heads, span_head};
 use rolecall_corpus::{Frame, Sentence};
 
+use super::recipe::Recipe;
 use super::syntax::SyntaxTargets;
+use super::teacher::Lesson;
 use crate::PredicateKind;
 use crate::encoder::subwords::Encoded;
 use crate::lexical::heads::{KINDS, Labels, NO_ROLE, PARTICLE};
 use crate::senses::Candidate;
 use crate::senses::kinds::KindShares;
+use crate::vector::add_scaled;
 
 pub(super) struct Example {
     pub encoded: Encoded,
     pub frames: Vec<GoldFrame>,
-    /// Whether each word is a predicate; `None` where the corpus does not say.
-    pub predicates: Vec<Option<bool>>,
+    /// For each word, the weights of its being no predicate and of its being one. Both are 0
+    /// where the corpus does not say.
+    pub predicates: Vec<[f32; 2]>,
+    /// Tower outputs to stay near, and how much that counts.
+    pub hints: Option<(Vec<f32>, f32)>,
     pub syntax: Option<SyntaxTargets>,
 }
 
 pub(super) struct GoldFrame {
     pub predicate: usize,
+    /// Below 1 where the predicate has several readings.
+    pub weight: f32,
     /// They tile the sentence around the predicate.
     pub segments: Vec<Segment>,
     /// One for each segment.
@@ -50,38 +58,17 @@ impl Example {
         mut reject: impl FnMut(&'static str),
     ) -> Self {
         let governors = guide_heads.then(|| content_heads(sentence)).flatten();
-        let mut predicates = vec![(!sentence.partial).then_some(false); sentence.words.len()];
+        let unmarked = [f32::from(!sentence.partial), 0.0];
+        let mut predicates = vec![unmarked; sentence.words.len()];
         let mut frames = Vec::new();
         for frame in &sentence.frames {
             let Some(marked) = predicates.get_mut(frame.predicate) else {
                 reject("a predicate lies outside its sentence");
                 continue;
             };
-            *marked = Some(true);
-            match partition(frame, sentence.words.len(), &labels.roles) {
-                Ok((mut segments, roles)) => {
-                    for (segment, &role) in segments.iter_mut().zip(&roles) {
-                        let governors = governors.as_ref().filter(|_| role != NO_ROLE);
-                        segment.head = governors
-                            .map(|governors| span_head(governors, segment.start, segment.end + 1));
-                    }
-                    let candidates = labels.senses.candidates(&sentence.words, frame.predicate);
-                    let kind = word_class(sentence, frame);
-                    let sense = (candidates.iter())
-                        .position(|found| labels.senses.roleset(found.roleset) == frame.roleset);
-                    let possible = sense.map_or(&candidates[..], |at| &candidates[at..=at]);
-                    let chance = 1.0 / possible.len() as f32;
-                    let rolesets = possible.iter().map(|found| (found.roleset, chance));
-                    frames.push(GoldFrame {
-                        predicate: frame.predicate,
-                        segments,
-                        roles,
-                        kind: KINDS.iter().position(|&known| Some(known) == kind),
-                        sense,
-                        role_kinds: labels.senses.role_kinds.shares(rolesets),
-                        candidates,
-                    });
-                }
+            *marked = [0.0, 1.0];
+            match GoldFrame::new(sentence, frame, labels, governors.as_deref()) {
+                Ok(frame) => frames.push(frame),
                 Err(reason) => reject(reason),
             }
         }
@@ -89,12 +76,83 @@ impl Example {
             encoded,
             frames,
             predicates,
+            hints: None,
             syntax: None,
         }
     }
 
+    /// Gives the teachers their share of the targets. `lessons` has a place for each of them.
+    pub fn soften(
+        &mut self,
+        sentence: &Sentence,
+        lessons: Vec<Option<Lesson>>,
+        labels: &Labels,
+        recipe: &Recipe,
+        strength: f32,
+    ) {
+        let Some(lessons) = Option::<Vec<_>>::from_iter(lessons).filter(|it| !it.is_empty()) else {
+            return;
+        };
+        let [share, hints] = [recipe.teachers.share, recipe.teachers.hints].map(|it| it * strength);
+        let weights = self.frames.iter_mut().map(|frame| &mut frame.weight);
+        (weights.chain(self.predicates.as_flattened_mut())).for_each(|it| *it *= 1.0 - share);
+        let share = share / lessons.len() as f32;
+        let governors = (recipe.loss.guide_heads)
+            .then(|| content_heads(sentence))
+            .flatten();
+        for lesson in &lessons {
+            for (weights, chance) in self.predicates.iter_mut().zip(&lesson.predicates) {
+                add_scaled(weights, share, &[1.0 - chance, *chance]);
+            }
+            // A reading with a role that the student lacks is left out.
+            self.frames
+                .extend(lesson.frames.iter().filter_map(|(frame, part)| {
+                    let frame =
+                        GoldFrame::new(sentence, frame, labels, governors.as_deref()).ok()?;
+                    let weight = share * part;
+                    Some(GoldFrame { weight, ..frame })
+                }));
+        }
+        self.frames.retain(|frame| frame.weight > 0.0);
+        let first = lessons.into_iter().next().filter(|_| hints > 0.0);
+        self.hints = first.map(|lesson| (lesson.rows, hints));
+    }
+
     pub fn words(&self) -> usize {
         self.predicates.len()
+    }
+}
+
+impl GoldFrame {
+    /// With `governors`, each argument's head is fixed.
+    fn new(
+        sentence: &Sentence,
+        frame: &Frame,
+        labels: &Labels,
+        governors: Option<&[Option<usize>]>,
+    ) -> Result<Self, &'static str> {
+        let (mut segments, roles) = partition(frame, sentence.words.len(), &labels.roles)?;
+        for (segment, &role) in segments.iter_mut().zip(&roles) {
+            segment.head = (governors.filter(|_| role != NO_ROLE))
+                .map(|governors| span_head(governors, segment.start, segment.end + 1));
+        }
+        let candidates = labels.senses.candidates(&sentence.words, frame.predicate);
+        let kind = word_class(sentence, frame);
+        let sense = (candidates.iter())
+            .position(|found| labels.senses.roleset(found.roleset) == frame.roleset);
+        let possible = sense.map_or(&candidates[..], |at| &candidates[at..=at]);
+        let chance = 1.0 / possible.len() as f32;
+        let rolesets = possible.iter().map(|found| (found.roleset, chance));
+        Ok(Self {
+            predicate: frame.predicate,
+            weight: 1.0,
+            segments,
+            roles,
+            kind: KINDS.iter().position(|&known| Some(known) == kind),
+            sense,
+            role_kinds: labels.senses.role_kinds.shares(rolesets),
+            candidates,
+        })
     }
 }
 

@@ -57,6 +57,7 @@ impl Learner {
             train_word_embeddings: optimizer.train_word_embeddings,
             adapter_rank: optimizer.adapter_rank,
             int8_base: optimizer.int8_base,
+            frozen_layers: optimizer.frozen_layers,
             layer_decay: optimizer.layer_decay,
             seed: recipe.seed,
         };
@@ -78,14 +79,20 @@ impl Learner {
         })
     }
 
-    /// Learns from a batch, and returns its loss per word. `step` counts from 0.
-    pub fn step(&mut self, examples: &[Example], step: usize, rate_share: f32) -> Result<f64> {
+    /// Leaves a batch's gradients in place, and returns its summed loss.
+    pub fn differentiate(&mut self, examples: &[Example], step: usize) -> Result<f64> {
         let mut random = random(self.seed, DROPOUT, step);
         self.pack(examples, &mut random);
         self.network
             .forward(&self.batch, Some(random.u64(..)), &mut self.rows)?;
         let loss = self.head_pass(examples);
         self.network.backward(&self.row_gradients)?;
+        Ok(loss)
+    }
+
+    /// Learns from a batch, and returns its loss per word. `step` counts from 0.
+    pub fn step(&mut self, examples: &[Example], step: usize, rate_share: f32) -> Result<f64> {
+        let loss = self.differentiate(examples, step)?;
 
         // A short last batch counts for less, so the divisor is the nominal size.
         let words = self.batch.outputs.len();

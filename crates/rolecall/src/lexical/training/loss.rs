@@ -8,7 +8,7 @@ use crate::lexical::architecture::{RowGradients, Rows};
 use crate::lexical::heads::Heads;
 use crate::lexical::roles::{LinkedSpan, RoleScorer};
 use crate::lexical::skeleton::Skeleton;
-use crate::vector::{add_scaled, cross_entropy, logistic_loss};
+use crate::vector::{add_scaled, cross_entropy, dot, logistic_loss};
 
 pub(super) struct Objective {
     pub all_roots: bool,
@@ -52,6 +52,9 @@ impl Objective {
             role_loss(heads, example, rows, &mut scratch.roles, out, &mut result);
             sense_loss(heads, example, rows, out, &mut result);
         }
+        if let Some((hints, weight)) = &example.hints {
+            result.loss += hint_loss(hints, *weight, rows, out);
+        }
         if let (Some(task), Some(targets)) = (&self.syntax, &example.syntax) {
             result.loss += f64::from(task.loss(rows, targets, &mut scratch.logits, out));
         }
@@ -74,6 +77,7 @@ impl Objective {
             .map(|frame| Forest {
                 root: frame.predicate,
                 segments: &frame.segments,
+                weight: frame.weight,
             })
             .collect();
         let root_scores: Vec<_> = (0..rows.len())
@@ -102,14 +106,38 @@ impl Objective {
 /// The `PRD` classifier, silent on the words that the corpus leaves open.
 fn predicate_loss(heads: &Heads, example: &Example, rows: Rows, out: &mut RowGradients) -> f64 {
     let mut total = 0.0;
-    for (word, gold) in example.predicates.iter().enumerate() {
-        if let Some(gold) = *gold {
+    for (word, weights) in example.predicates.iter().enumerate() {
+        for (gold, &weight) in [false, true].into_iter().zip(weights) {
             let (loss, gradient) = logistic_loss(rows.get(word, heads.layout.predicate)[0], gold);
-            out.get(word, heads.layout.predicate)[0] += gradient;
-            total += f64::from(loss);
+            out.get(word, heads.layout.predicate)[0] += weight * gradient;
+            total += f64::from(weight * loss);
         }
     }
     total
+}
+
+/// weight · |row − hint|² / |hint|² for each word. A row goes on past its hint with the syntax task.
+fn hint_loss(hints: &[f32], weight: f32, rows: Rows, out: &mut RowGradients) -> f64 {
+    let mut total = 0.0;
+    let words = rows
+        .values
+        .chunks(rows.width)
+        .zip(out.values.chunks_mut(rows.width));
+    for ((row, gradients), hint) in words.zip(hints.chunks(hints.len() / rows.len())) {
+        let scale = weight / dot(hint, hint).max(f32::EPSILON);
+        for ((value, hint), gradient) in row.iter().zip(hint).zip(gradients) {
+            *gradient += 2.0 * scale * (value - hint);
+            total += f64::from(scale * (value - hint).powi(2));
+        }
+    }
+    total
+}
+
+/// [`cross_entropy`] and its gradient, times `weight`.
+fn weighted_entropy(logits: &mut [f32], gold: usize, weight: f32) -> f64 {
+    let loss = cross_entropy(logits, gold);
+    logits.iter_mut().for_each(|gradient| *gradient *= weight);
+    f64::from(weight * loss)
 }
 
 /// Equation 10.
@@ -136,7 +164,7 @@ fn role_loss(
     for frame in &example.frames {
         for (&role, logits) in frame.roles.iter().zip(&mut all_logits) {
             frame.role_kinds.add_to_roles(roles, logits);
-            result.loss += f64::from(cross_entropy(&mut logits[..roles.len()], role));
+            result.loss += weighted_entropy(&mut logits[..roles.len()], role, frame.weight);
             frame.role_kinds.backward(roles, logits);
         }
     }
@@ -156,12 +184,12 @@ fn sense_loss(
         let word = frame.predicate;
         if let Some(kind) = frame.kind {
             let mut logits = rows.get(word, layout.kind).to_vec();
-            result.loss += f64::from(cross_entropy(&mut logits, kind));
+            result.loss += weighted_entropy(&mut logits, kind, frame.weight);
             add_scaled(out.get(word, layout.kind), 1.0, &logits);
         }
         if let Some(sense) = frame.sense {
             let mut logits = heads.sense_logits(rows.get(word, layout.sense), &frame.candidates);
-            result.loss += f64::from(cross_entropy(&mut logits, sense));
+            result.loss += weighted_entropy(&mut logits, sense, frame.weight);
             for (candidate, gradient) in frame.candidates.iter().zip(logits) {
                 for row in candidate.rows {
                     add_scaled(
@@ -228,6 +256,8 @@ d 0 5 . . *)) - - * *
             |reason| panic!("{reason}"),
         );
         example.syntax = Some(task.targets(&sentence).unwrap());
+        (example.frames[0].weight, example.predicates[2]) = (0.6, [0.3, 0.7]);
+        example.hints = Some((vec![0.4; 6 * 9], 0.8));
         let objective = Objective {
             all_roots,
             syntax: Some(task),

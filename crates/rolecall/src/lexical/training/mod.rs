@@ -11,12 +11,15 @@ mod labels;
 mod learner;
 mod loss;
 mod prepare;
+mod readings;
 pub(crate) mod recipe;
 mod run;
 mod schedule;
+mod shrink;
 mod spool;
 mod start;
 mod syntax;
+mod teacher;
 #[cfg(test)]
 mod tests;
 

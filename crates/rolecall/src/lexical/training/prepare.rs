@@ -8,10 +8,13 @@ use super::dev::DevSet;
 use super::labels::LabelCollector;
 use super::learner::Learner;
 use super::loss::Objective;
+use super::recipe::Shrink;
 use super::run::Run;
+use super::shrink::shrink;
 use super::spool::{Entry, Spool};
 use super::start::{Start, starting_model};
 use super::syntax::{SyntaxCounts, SyntaxTask};
+use super::teacher::Teacher;
 use super::{Event, Job, Observer, Recipe, note};
 use crate::encoder::subwords::Subwords;
 use crate::{Error, Result};
@@ -44,13 +47,15 @@ impl<'a> Run<'a> {
         if resumes && let Some(init) = &mut recipe.init {
             *init = checkpoint::original_parent(&checkpoint, init)?;
         }
+        let download = |done, total| {
+            let _ = observer(Event::Download(done, total));
+        };
         let Start {
             mut model,
             card,
             checksum,
-        } = starting_model(&mut recipe, &|done, total| {
-            let _ = observer(Event::Download(done, total));
-        })?;
+        } = starting_model(&mut recipe, &download)?;
+        let teachers = Teacher::load_all(&recipe, &download)?;
         let subwords = Subwords::new(&model.tokenizer, model.settings.encoder.positions)?;
         let (dev, dev_fingerprint) = read_dev(&recipe, &subwords, observer)?;
 
@@ -76,18 +81,31 @@ impl<'a> Run<'a> {
                 .then(|| SyntaxTask::new(recipe.loss.syntax, &mut model.heads.layout, counts)),
         };
         let mut learner = Learner::new(&mut model, objective, &recipe, subwords.mask)?;
-        // The learner holds what trains; only frozen tensors are written from the model.
-        for name in learner.trained()?.keys() {
-            model.weights.remove(name);
-        }
-        let mut data = TrainingData { spool, subwords };
+        let mut data = TrainingData {
+            spool,
+            subwords,
+            teachers,
+        };
         for (corpus, entries) in recipe.train.iter().zip(&mut entries) {
             for line in data.keep_usable(&recipe, &learner, entries)? {
                 note(observer, format!("{}: {line}", corpus.path.display()));
             }
         }
+        if recipe.shrink != Shrink::default() {
+            learner = shrink(&mut model, learner, &recipe, &mut data, &entries)?;
+        }
+        // The learner holds what trains; only frozen tensors are written from the model.
+        for name in learner.trained()?.keys() {
+            model.weights.remove(name);
+        }
 
-        let identity = Identity::new(&recipe, fingerprint, dev_fingerprint, checksum);
+        let identity = Identity::new(
+            &recipe,
+            fingerprint,
+            dev_fingerprint,
+            checksum,
+            &data.teachers,
+        );
         let mut progress = Progress::default();
         if resumes {
             progress = Progress::load(&checkpoint, &identity, &mut learner)?;

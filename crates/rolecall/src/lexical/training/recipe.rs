@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::file::read_toml;
 use crate::lexical::Architecture;
+use crate::store::lasting_name;
 use crate::{Decode, Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,8 @@ pub struct Recipe {
     pub credits: Vec<String>,
     pub train: Vec<Corpus>,
     pub model: Architecture,
+    pub shrink: Shrink,
+    pub teachers: Teachers,
     pub loss: Loss,
     pub augment: Augment,
     pub optimizer: Optimizer,
@@ -49,6 +52,47 @@ pub struct Corpus {
     pub partial: bool,
     /// A teacher labelled it, so its rolesets may be guesses, and the model learns no new ones.
     pub model_labelled: bool,
+}
+
+/// What to keep of the encoder; by default all of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Shrink {
+    /// Counted from 1.
+    pub layers: Vec<usize>,
+    /// Of each layer's feed-forward block.
+    pub units: Option<usize>,
+}
+
+/// Models that read every batch, and whose probabilities are targets beside the corpora's labels.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Teachers {
+    pub models: Vec<String>,
+    /// Their part of the targets, which they split evenly.
+    pub share: f32,
+    /// Weight of staying near the tower outputs of the first, whose heads the student starts with.
+    pub hints: f32,
+    /// `share` and `hints` fall to zero over this part of the run, for a student that outgrows them.
+    pub fade: Option<f32>,
+}
+
+impl Default for Teachers {
+    fn default() -> Self {
+        Self {
+            models: Vec::new(),
+            share: 0.5,
+            hints: 0.0,
+            fade: None,
+        }
+    }
+}
+
+impl Teachers {
+    /// How much of `share` and `hints` is left when this part of the run is done.
+    pub(super) fn strength(&self, progress: f32) -> f32 {
+        self.fade.map_or(1.0, |end| (1.0 - progress / end).max(0.0))
+    }
 }
 
 /// The share of sentences that are rewritten in each way; they keep their labels.
@@ -101,6 +145,8 @@ pub struct Optimizer {
     pub adapter_rank: usize,
     /// With adapters, run the frozen encoder in int8: faster steps, slightly noisy gradients.
     pub int8_base: bool,
+    /// So many of the lowest layers do not train, which spares their backward pass.
+    pub frozen_layers: usize,
     /// Also try the mean of the weights after this many last epochs.
     pub average_last: usize,
 }
@@ -120,6 +166,8 @@ impl Default for Recipe {
             credits: Vec::new(),
             train: Vec::new(),
             model: Architecture::default(),
+            shrink: Shrink::default(),
+            teachers: Teachers::default(),
             loss: Loss::default(),
             augment: Augment::default(),
             optimizer: Optimizer::default(),
@@ -168,6 +216,7 @@ impl Default for Optimizer {
             train_word_embeddings: false,
             adapter_rank: 0,
             int8_base: false,
+            frozen_layers: 0,
             average_last: 0,
         }
     }
@@ -204,12 +253,22 @@ impl Recipe {
                 self.role_kinds && self.frames.is_none(),
                 "`role_kinds` come from the frame files; name their folder in `frames`",
             ),
+            (
+                self.teachers.hints > 0.0 && !self.has_its_teachers_heads(),
+                "`hints` need a teacher with the student's own heads; put one in `models`, and if there is an `init`, put that first",
+            ),
             (self.seed > i64::MAX as u64, "the seed must be below 2^63"),
         ];
         match faults.into_iter().find(|(found, _)| *found) {
             Some((_, message)) => Err(Error::Options(message.to_owned())),
             None => (self.check_ranges().and_then(|()| self.model.check())).map_err(Error::Options),
         }
+    }
+
+    fn has_its_teachers_heads(&self) -> bool {
+        self.teachers.models.first().is_some_and(|teacher| {
+            (self.init.iter()).all(|init| lasting_name(teacher) == lasting_name(init))
+        })
     }
 
     fn check_ranges(&self) -> std::result::Result<(), String> {
@@ -236,7 +295,15 @@ impl Recipe {
         ] {
             require(key, share, 0.0..1.0, "from 0 to below 1")?;
         }
+        require("share", self.teachers.share, 0.0..=1.0, "from 0 to 1")?;
+        require(
+            "fade",
+            self.teachers.fade.unwrap_or(1.0),
+            f32::MIN_POSITIVE..,
+            "above 0",
+        )?;
         let amounts = [
+            ("hints", Some(self.teachers.hints)),
             ("weight_decay", Some(it.weight_decay)),
             ("layer_decay", Some(it.layer_decay)),
             ("syntax", Some(self.loss.syntax)),

@@ -78,8 +78,13 @@ impl Run<'_> {
         for (epoch, &end) in schedule.epoch_ends.iter().enumerate() {
             let batches = schedule.batches(epoch);
             for step in self.progress.position.steps_done.max(first)..end {
-                let batch =
-                    (self.data).examples(&recipe, &self.learner, &batches[step - first], step)?;
+                let batch = (self.data).examples(
+                    &recipe,
+                    &self.learner,
+                    &batches[step - first],
+                    step,
+                    total,
+                )?;
                 let loss = self.learner.step(&batch, step, schedule.rate_share(step))?;
                 let done = step + 1;
                 self.progress.position.steps_done = done;

@@ -14,6 +14,7 @@ pub(super) const SHUFFLE: u64 = 1;
 pub(super) const DROPOUT: u64 = 2;
 pub(super) const DITHER: u64 = 3;
 pub(super) const AUGMENT: u64 = 4;
+pub(super) const READINGS: u64 = 5;
 
 pub(super) struct Schedule<'a> {
     recipe: &'a Recipe,

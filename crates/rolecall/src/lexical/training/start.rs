@@ -4,10 +4,11 @@ use rolecall_nn::Pretrained;
 
 use super::dither::dither;
 use super::recipe::Recipe;
-use crate::encoder::file::Base;
+use crate::encoder::file::{Base, NETWORK};
 use crate::lexical::calibration::Calibration;
 use crate::lexical::file::{LexicalModel, Settings};
 use crate::lexical::heads::Heads;
+use crate::store::container::Container;
 use crate::store::hub::{self, DownloadProgress, Hub};
 use crate::store::{self, Card};
 use crate::{Error, Result};
@@ -26,9 +27,23 @@ pub(super) fn starting_model(recipe: &mut Recipe, progress: DownloadProgress) ->
         Some(name) => from_model(&name, recipe, &mut card, progress)?,
         None => {
             card.encoder = recipe.encoder.clone().unwrap_or_default();
-            from_encoder(&card.encoder, recipe, progress)?
+            let (mut model, checksum) = from_encoder(&card.encoder, recipe, progress)?;
+            if let Some(teacher) = recipe
+                .teachers
+                .models
+                .first()
+                .filter(|_| recipe.teachers.hints > 0.0)
+            {
+                card.credits = take_heads(teacher, &mut model)?;
+                recipe.model = model.settings.architecture.clone();
+            }
+            (model, checksum)
         }
     };
+    recipe.shrink.check(&model)?;
+    for teacher in &mut recipe.teachers.models {
+        *teacher = store::lasting_name(teacher).to_owned();
+    }
     recipe.settle(model.settings.encoder.hidden);
     card.name.clone_from(&recipe.name);
     for credit in &recipe.credits {
@@ -79,20 +94,38 @@ fn from_encoder(
     Ok((model, checksum))
 }
 
+/// Puts a teacher's heads on a new encoder, all but the layer that meets it. Returns its credits.
+fn take_heads(teacher: &str, model: &mut LexicalModel) -> Result<Vec<String>> {
+    let (container, card) = open_lexical(teacher, "a teacher must be")?;
+    let settings = Settings::read(&container)?;
+    model.heads = settings.read_heads(&container)?;
+    model.settings.architecture = settings.architecture;
+    let towers = container.weights(&format!("{NETWORK}towers."))?.into_iter();
+    let outputs = towers.filter(|(name, _)| name.contains(".output."));
+    (model.weights).extend(outputs.map(|(name, it)| (format!("towers.{name}"), it)));
+    Ok(card.credits)
+}
+
+/// `demand` says who needs a lexical model.
+pub(super) fn open_lexical(name: &str, demand: &str) -> Result<(Container, Card)> {
+    let container = store::open(Some(name))?;
+    let card: Card = container.json(Card::ENTRY)?;
+    if card.kind != "lexical" {
+        return Err(Error::Model(format!(
+            "{name}: a {} file; {demand} a lexical model",
+            card.kind
+        )));
+    }
+    Ok((container, card))
+}
+
 fn from_model(
     name: &str,
     recipe: &mut Recipe,
     card: &mut Card,
     progress: DownloadProgress,
 ) -> Result<(LexicalModel, String)> {
-    let container = store::open(Some(name))?;
-    let parent: Card = container.json(Card::ENTRY)?;
-    if parent.kind != card.kind {
-        return Err(Error::Model(format!(
-            "{name}: a {} file; --init needs a lexical model",
-            parent.kind
-        )));
-    }
+    let (container, parent) = open_lexical(name, "--init needs")?;
     let mut model = LexicalModel::read(&container, progress)?;
     dither(&mut model.weights, &container, recipe.seed);
     let adapter = model
@@ -106,6 +139,23 @@ fn from_model(
         return Err(Error::Options(format!(
             "{name} has adapters of rank {rank}; leave adapter_rank out of the recipe"
         )));
+    }
+    if rank > 0 {
+        let is_bare = |it: &usize| {
+            !model
+                .weights
+                .contains_key(&format!("layers.{it}.qkv.adapter_down"))
+        };
+        let bare = (0..model.settings.encoder.layers)
+            .take_while(is_bare)
+            .count();
+        if ![0, bare].contains(&recipe.optimizer.frozen_layers) {
+            return Err(Error::Options(format!(
+                "{name} has adapters from layer {} up; leave frozen_layers out of the recipe",
+                bare + 1
+            )));
+        }
+        recipe.optimizer.frozen_layers = bare;
     }
     recipe.init = Some(store::lasting_name(name).to_owned());
     recipe.optimizer.adapter_rank = rank;

@@ -2,6 +2,7 @@
 
 mod formats;
 mod safety;
+mod students;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
