@@ -42,7 +42,7 @@ def load(
     """Loads a model.
 
     Args:
-        model: `"embedded"` (the default), `"accurate"`, or the path of a model file.
+        model: `"embedded"` (the default), `"fast"`, `"accurate"`, or the path of a model file.
             `"accurate"` fetches its encoder, of 500 MB, when it is first loaded.
         engine: chooses between the built-in models of the two engines.
         threads: by default, one for each core that the process may use.

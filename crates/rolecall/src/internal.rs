@@ -49,6 +49,7 @@ pub mod constituent {
 pub mod training {
     pub use crate::lexical::training::{Corpus, Event, Job, Observer, Recipe, train};
     pub use crate::store::difference::model_difference;
+    pub use crate::store::shared::model_without_shared;
 
     /// Lets the model `teacher` label what partly labelled sentences leave unmarked, and returns
     /// how many frames it added.

@@ -62,7 +62,6 @@ impl<'a> Case<'a> {
 
 #[test]
 fn plain_sentences_get_their_plain_frames() {
-    let labeler = labeler("embedded");
     let lines = [
         "[ARG0 Ana] [sell.01 sold] [ARG1 the cat] .",
         "[ARG0 The nurse] [wash.01 washed] [ARG1 the baby] .",
@@ -71,31 +70,44 @@ fn plain_sentences_get_their_plain_frames() {
         "[ARG0 Bank] [cut.02 cuts] [ARG1 jobs]",
         "[ARG0 She] [cut.01 cut] [ARG1 it] [ARG3 with a knife] .",
     ];
-    for line in lines {
-        assert_eq!(Case::new(line).judge(&labeler), [true; 2], "{line}");
+    for model in ["embedded", "fast"] {
+        let labeler = labeler(model);
+        for line in lines {
+            assert_eq!(
+                Case::new(line).judge(&labeler),
+                [true; 2],
+                "{model}: {line}"
+            );
+        }
     }
 }
 
 /// `--nocapture` shows the figures that docs/models.md quotes.
 #[test]
 fn nearly_all_everyday_frames_are_wholly_right() {
-    let labeler = labeler("embedded");
-    // By kind: the sentences, those with the right arguments, and those with the right roleset.
+    for model in ["embedded", "fast"] {
+        let counts = everyday_counts(&labeler(model));
+        println!("{model}: {counts:?}");
+        let [all, right, _] = counts["all"];
+        assert!(right * 100 >= all * 97, "{model}: {counts:?}");
+    }
+}
+
+/// By kind: the sentences, those with the right arguments, and those with the right roleset.
+fn everyday_counts(labeler: &Labeler) -> BTreeMap<&'static str, [usize; 3]> {
     let (mut counts, mut kind) = (BTreeMap::<_, [usize; 3]>::new(), "");
     for line in include_str!("everyday.txt").lines() {
         kind = line.strip_prefix("## ").unwrap_or(kind);
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
-        let [arguments, roleset] = Case::new(line).judge(&labeler);
+        let [arguments, roleset] = Case::new(line).judge(labeler);
         for name in [kind, "all"] {
             let sums = counts.entry(name).or_default().iter_mut();
             (sums.zip([true, arguments, roleset])).for_each(|(sum, it)| *sum += usize::from(it));
         }
     }
-    println!("{counts:?}");
-    let [all, right, _] = counts["all"];
-    assert!(right * 100 >= all * 97, "{counts:?}");
+    counts
 }
 
 #[test]
@@ -109,7 +121,13 @@ fn irregular_and_hyphenated_verbs_get_their_lemma_from_every_model() {
         ("We fine-tuned the model.", "finetune"),
         ("They mass-produced the toys.", "massproduce"),
     ];
-    for model in ["embedded", "embedded-1", "embedded-2", "constituent"] {
+    for model in [
+        "embedded",
+        "fast",
+        "embedded-1",
+        "embedded-2",
+        "constituent",
+    ] {
         let labeler = labeler(model);
         for (text, lemma) in cases {
             let document = labeler.label(text).unwrap();
@@ -121,7 +139,7 @@ fn irregular_and_hyphenated_verbs_get_their_lemma_from_every_model() {
 
 #[test]
 fn a_hyphenated_verb_is_one_predicate() {
-    for model in ["embedded", "embedded-1", "embedded-2"] {
+    for model in ["embedded", "fast", "embedded-1", "embedded-2"] {
         let labeler = labeler(model);
         for verb in ["fine-tuned", "mass-produced", "spray-painted"] {
             let document = labeler.label(&format!("They {verb} the cars.")).unwrap();
@@ -144,6 +162,7 @@ fn each_model_keeps_its_f1_on_a_sample_of_dev() {
     let gold: Vec<_> = dev.into_iter().step_by(8).collect();
     let floors = [
         ("embedded", 84.2),
+        ("fast", 83.7),
         ("embedded-2", 83.1),
         ("embedded-1", 81.0),
         ("constituent", 79.2),

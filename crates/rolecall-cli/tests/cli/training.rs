@@ -79,6 +79,24 @@ fn accurate_says_offline_which_files_to_put_where() {
 }
 
 #[test]
+fn a_users_model_keeps_a_name_that_was_built_in_later() {
+    let folder = Folder::new();
+    let name_on_card = |model: &str| {
+        let output = folder
+            .command(&format!("info {model} --json"))
+            .output()
+            .unwrap();
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["name"].clone()
+    };
+    folder.put("fast", "A text that only has the name.");
+    assert_eq!(name_on_card("fast"), "fast");
+    let unnamed = "../rolecall/tests/fixtures/format-1/lexical.rolecall";
+    std::fs::copy(unnamed, folder.path("fast")).unwrap();
+    assert_eq!(name_on_card("fast"), "");
+    assert_eq!(name_on_card("fast-1"), "fast");
+}
+
+#[test]
 fn neither_engine_writes_over_what_it_trains_on() {
     let folder = folder();
     let before = [folder.get("corpus.conll"), folder.get("recipe.toml")];

@@ -28,7 +28,7 @@ pub struct LabelerBuilder {
 }
 
 impl LabelerBuilder {
-    /// `embedded` (the default), `accurate`, `constituent`, or the path of a model file.
+    /// `embedded` (the default), `fast`, `accurate`, `constituent`, or the path of a model file.
     /// `accurate` fetches its encoder, of 500 MB, when it is first loaded.
     pub fn model(mut self, name_or_path: impl Into<String>) -> Self {
         self.model = Some(name_or_path.into());

@@ -1,33 +1,30 @@
 //! The models that are compiled into the program.
 
-use super::container::Container;
-use super::difference;
+use std::path::Path;
+
+use super::container::{Container, is_container};
+use super::{difference, shared};
 use crate::{Error, Result};
 
 /// A numbered name means the same weights in every release, since users' files refer to it.
-const NAMES: [&str; 5] = [
+const NAMES: [&str; 6] = [
     "embedded-1",
     "embedded-2",
     "embedded-3",
+    "fast-1",
     "accurate-1",
     "constituent",
 ];
 
-/// `embedded` and `accurate` mean the newest of their line; this is the name to store for them.
+/// A name without a number means the newest of its line; this is the name to store for it.
 pub(crate) fn lasting_name(name: &str) -> &str {
     match name {
         "embedded" => "embedded-3",
         "accurate" => "accurate-1",
+        // Users could give this name to their own file before it was built in.
+        "fast" if is_container(Path::new(name)) => name,
+        "fast" => "fast-1",
         _ => name,
-    }
-}
-
-/// The model from which this one is stored as a difference.
-fn successor(name: &str) -> Option<&'static str> {
-    match name {
-        "embedded-1" => Some("embedded-2"),
-        "embedded-2" => Some("embedded-3"),
-        _ => None,
     }
 }
 
@@ -37,6 +34,7 @@ fn bytes(name: &str) -> Option<&'static [u8]> {
         "embedded-1" => Some(rolecall_models::EMBEDDED_1),
         "embedded-2" => Some(rolecall_models::EMBEDDED_2),
         "embedded-3" => Some(rolecall_models::EMBEDDED),
+        "fast-1" => Some(rolecall_models::FAST),
         "accurate-1" => Some(rolecall_models::ACCURATE),
         "constituent" => Some(rolecall_models::CONSTITUENT),
         _ => None,
@@ -58,9 +56,12 @@ pub(super) fn open(name: &str) -> Result<Container> {
             "this build has no `{name}` model; give a model's path, or build with the `builtin-models` feature"
         ))
     })?;
-    match successor(name) {
-        Some(successor) => difference::restore(name, bytes, &open(successor)?),
-        None => Container::parse(name, bytes.into()),
+    let whole = || Container::parse(name, bytes.into());
+    match lasting_name(name) {
+        "embedded-1" => difference::restore(name, bytes, &open("embedded-2")?),
+        "embedded-2" => difference::restore(name, bytes, &open("embedded-3")?),
+        "fast-1" => Ok(whole()?.borrowing(&shared::ENTRIES, open("embedded-3")?)),
+        _ => whole(),
     }
 }
 
@@ -78,7 +79,22 @@ mod tests {
         // `constituent` has no number, so its pin moves when it is trained again.
         assert_eq!(
             checksums,
-            ["f8cd3b76", "ad323522", "612874a7", "5ad7292c", "2d9376eb"]
+            [
+                "f8cd3b76", "ad323522", "612874a7", "1a684349", "5ad7292c", "2d9376eb"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_part_gets_the_entries_that_it_was_trained_with() {
+        use sha2::{Digest, Sha256};
+        let (fast, mut digest) = (open("fast-1").unwrap(), Sha256::new());
+        for name in shared::ENTRIES {
+            digest.update(fast.bytes(name).unwrap());
+        }
+        assert_eq!(
+            super::super::container::hex(&digest.finalize()[..4]),
+            "407d5557"
         );
     }
 }

@@ -4,6 +4,8 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
@@ -26,6 +28,13 @@ const HEADER_BYTES: usize = CHECKSUM.end;
 
 pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Whether the file at `path` starts as a model does.
+pub(super) fn is_container(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    let read = |mut file: File| file.read_exact(&mut start);
+    path.is_file() && File::open(path).and_then(read).is_ok() && start == *MAGIC
 }
 
 /// From format 3 on, the checksum covers the version, which could else be damaged into an older one.
@@ -153,6 +162,8 @@ pub(crate) struct Container {
     version: u32,
     bytes: Cow<'static, [u8]>,
     entries: BTreeMap<String, Entry>,
+    /// Has the entries that this file leaves out, and no others.
+    donor: Option<Box<Container>>,
 }
 
 impl Container {
@@ -178,6 +189,7 @@ impl Container {
             version: 0,
             bytes,
             entries: BTreeMap::new(),
+            donor: None,
         };
         if !container.bytes.starts_with(MAGIC) {
             return Err(Error::Model(format!(
@@ -214,6 +226,44 @@ impl Container {
             container.entries.insert(name, entry);
         }
         Ok(container)
+    }
+
+    /// Takes the entries with these names from `donor`.
+    pub(super) fn borrowing(mut self, names: &[&str], mut donor: Self) -> Self {
+        donor
+            .entries
+            .retain(|name, _| names.contains(&name.as_str()));
+        self.donor = Some(Box::new(donor));
+        self
+    }
+
+    /// A file of all entries but those with these names.
+    pub(super) fn without(&self, names: &[&str]) -> ContainerWriter<'_> {
+        let kept = self
+            .entries
+            .iter()
+            .filter(|(name, _)| !names.contains(&name.as_str()));
+        let entries = kept.map(|(name, entry)| {
+            let bytes = &self.bytes[entry.bytes.clone()];
+            (
+                name.clone(),
+                (entry.dtype, entry.shape.clone(), bytes.into()),
+            )
+        });
+        ContainerWriter {
+            entries: entries.collect(),
+        }
+    }
+
+    /// This file, and then its donor.
+    fn files(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |file| file.donor.as_deref())
+    }
+
+    /// An entry, and the file whose bytes it points into.
+    fn find(&self, name: &str) -> Option<(&Self, &Entry)> {
+        self.files()
+            .find_map(|file| Some((file, file.entries.get(name)?)))
     }
 
     pub fn source(&self) -> &str {
@@ -259,8 +309,8 @@ impl Container {
     }
 
     pub fn bytes(&self, name: &str) -> Result<&[u8]> {
-        let entry = self.entries.get(name).ok_or_else(|| self.missing(name))?;
-        Ok(&self.bytes[entry.bytes.clone()])
+        let (file, entry) = self.find(name).ok_or_else(|| self.missing(name))?;
+        Ok(&file.bytes[entry.bytes.clone()])
     }
 
     pub fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
@@ -268,24 +318,25 @@ impl Container {
             .map_err(|error| self.damaged(format!("`{name}`: {error}")))
     }
 
-    fn floats(&self, entry: &Entry) -> Option<Vec<f32>> {
+    fn floats(&self, name: &str) -> Option<Vec<f32>> {
+        let (file, entry) = self.find(name)?;
         (entry.dtype == Dtype::F32)
-            .then(|| bytemuck::pod_collect_to_vec(&self.bytes[entry.bytes.clone()]))
+            .then(|| bytemuck::pod_collect_to_vec(&file.bytes[entry.bytes.clone()]))
     }
 
     /// The int8 values of a built-in model are borrowed from the program.
     pub fn stored(&self, name: &str) -> Option<Stored<'static>> {
-        let entry = self.entries.get(name)?;
+        let (file, entry) = self.find(name)?;
         if entry.dtype != Dtype::I8 {
-            let values = self.floats(entry)?.into();
+            let values = self.floats(name)?.into();
             return Some(Stored::Float {
                 shape: entry.shape.clone(),
                 values,
             });
         }
         let shape: [usize; 2] = entry.shape.as_slice().try_into().ok()?;
-        let scales = self.floats(self.entries.get(&format!("{name}.scales"))?)?;
-        let values = match &self.bytes {
+        let scales = self.floats(&format!("{name}.scales"))?;
+        let values = match &file.bytes {
             Cow::Borrowed(bytes) => {
                 Cow::Borrowed(bytemuck::cast_slice(&bytes[entry.bytes.clone()]))
             }
@@ -309,8 +360,8 @@ impl Container {
 
     /// Every tensor whose name starts with `prefix`, in f32 and without the prefix.
     pub fn weights(&self, prefix: &str) -> Result<Weights> {
-        self.entries
-            .keys()
+        self.files()
+            .flat_map(|file| file.entries.keys())
             .filter(|name| !name.ends_with(".scales"))
             .filter_map(|name| Some((name, name.strip_prefix(prefix)?)))
             .map(|(name, short)| Ok((short.to_owned(), self.tensor(name)?)))

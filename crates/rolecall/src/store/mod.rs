@@ -5,6 +5,7 @@ mod card;
 pub(crate) mod container;
 pub(crate) mod difference;
 pub(crate) mod hub;
+pub(crate) mod shared;
 
 use std::path::Path;
 
@@ -22,7 +23,7 @@ pub(crate) fn open(model: Option<&str>) -> Result<Container> {
     } else if name.chars().all(char::is_alphabetic) && !Path::new(name).exists() {
         // A bare word is more likely a mistyped name than a missing file.
         Err(Error::Model(format!(
-            "{name}: no such file or built-in model; those are embedded, accurate and constituent"
+            "{name}: no such file or built-in model; those are embedded, fast, accurate and constituent"
         )))
     } else {
         Container::open(Path::new(name))

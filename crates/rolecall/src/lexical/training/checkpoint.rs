@@ -21,18 +21,21 @@ pub(super) fn path_beside(model: &Path) -> PathBuf {
     name.into()
 }
 
-/// The model to load for `init` when the run at `checkpoint` goes on. An upgrade may since have
-/// given a built-in name to a newer model, whose labels the checkpoint would not fit.
-pub(super) fn original_parent(checkpoint: &Path, init: &str) -> Result<String> {
-    if lasting_name(init) == init {
-        return Ok(init.to_owned());
-    }
+/// Names the models that the run at `checkpoint` began with. An upgrade may since have given a
+/// built-in name to a newer model, which the checkpoint would not fit.
+pub(super) fn restore_names(checkpoint: &Path, recipe: &mut Recipe) -> Result<()> {
     let container = Container::open(checkpoint)?;
     let card: Card = container.json(Card::ENTRY)?;
-    let recipe: Recipe = toml::from_str(&card.recipe).map_err(|cause| container.damaged(cause))?;
-    let parent = recipe.init.map(|name| container.referent(name));
-    let is_of_line = |name: &String| name.rsplit_once('-').is_some_and(|(line, _)| line == init);
-    Ok(parent.filter(is_of_line).unwrap_or_else(|| init.to_owned()))
+    let saved: Recipe = toml::from_str(&card.recipe).map_err(|cause| container.damaged(cause))?;
+    let teachers = recipe.teachers.models.iter_mut().zip(saved.teachers.models);
+    for (name, saved) in recipe.init.iter_mut().zip(saved.init).chain(teachers) {
+        let saved = container.referent(saved);
+        let is_of_line = saved.rsplit_once('-').is_some_and(|(line, _)| line == name);
+        if is_of_line && lasting_name(name) != name {
+            *name = saved;
+        }
+    }
+    Ok(())
 }
 
 /// SHA-256 of sentences' words and frames.
@@ -205,7 +208,7 @@ mod tests {
 
     fn parent(format: u8, saved: &str, given: &str) -> String {
         let mut card = Card::new("checkpoint");
-        card.recipe = format!("init = {saved:?}");
+        card.recipe = format!("init = {saved:?}\nteachers.models = [{saved:?}]");
         let mut writer = ContainerWriter::default();
         writer.json(Card::ENTRY, &card).unwrap();
         let mut bytes = writer.finish().unwrap();
@@ -214,7 +217,11 @@ mod tests {
         bytes[8] = format;
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
-        original_parent(file.path(), given).unwrap()
+        let mut recipe = Recipe::default();
+        (recipe.init, recipe.teachers.models) = (Some(given.into()), vec![given.into()]);
+        restore_names(file.path(), &mut recipe).unwrap();
+        assert_eq!(recipe.init.as_ref(), recipe.teachers.models.first());
+        recipe.init.unwrap()
     }
 
     #[test]

@@ -44,8 +44,8 @@ impl<'a> Run<'a> {
 
         let checkpoint = checkpoint::path_beside(&job.output);
         let resumes = job.resume && checkpoint.exists();
-        if resumes && let Some(init) = &mut recipe.init {
-            *init = checkpoint::original_parent(&checkpoint, init)?;
+        if resumes {
+            checkpoint::restore_names(&checkpoint, &mut recipe)?;
         }
         let download = |done, total| {
             let _ = observer(Event::Download(done, total));

@@ -257,6 +257,10 @@ impl Recipe {
                 self.teachers.hints > 0.0 && !self.has_its_teachers_heads(),
                 "`hints` need a teacher with the student's own heads; put one in `models`, and if there is an `init`, put that first",
             ),
+            (
+                self.shrink.units.is_some() && self.optimizer.frozen_layers > 0,
+                "a layer that loses `units` must train again; leave `frozen_layers` out",
+            ),
             (self.seed > i64::MAX as u64, "the seed must be below 2^63"),
         ];
         match faults.into_iter().find(|(found, _)| *found) {

@@ -349,6 +349,7 @@ fn the_committed_recipes_are_valid() {
         "embedded-1",
         "embedded-2",
         "embedded",
+        "fast",
         "accurate",
         "paper",
         "ablation",

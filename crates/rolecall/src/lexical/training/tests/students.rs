@@ -111,6 +111,9 @@ fn what_cannot_be_shrunk_or_taught_is_refused_with_its_key() {
     }
     assert!(shrunk("adapter", &[2], None).contains("only keep its lowest"));
     assert!(shrunk("adapter", &[], Some(4)).contains("only keep its lowest"));
+    let mut frozen = adapting();
+    (frozen.shrink.units, frozen.optimizer.frozen_layers) = (Some(4), 1);
+    assert!(refusal(&frozen).contains("leave `frozen_layers` out"));
 
     let mut hinted = taught_by(&["3/lexical"]);
     hinted.teachers.hints = 1.0;
