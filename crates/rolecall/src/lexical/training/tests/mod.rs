@@ -351,6 +351,7 @@ fn the_committed_recipes_are_valid() {
         "embedded",
         "fast",
         "accurate",
+        "large",
         "paper",
         "ablation",
     ] {
