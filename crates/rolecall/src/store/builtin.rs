@@ -51,13 +51,14 @@ pub(super) fn has(name: &str) -> bool {
 }
 
 pub(super) fn open(name: &str) -> Result<Container> {
-    let bytes = bytes(lasting_name(name)).ok_or_else(|| {
+    let lasting = lasting_name(name);
+    let bytes = bytes(lasting).ok_or_else(|| {
         Error::Model(format!(
             "this build has no `{name}` model; give a model's path, or build with the `builtin-models` feature"
         ))
     })?;
     let whole = || Container::parse(name, bytes.into());
-    match lasting_name(name) {
+    match lasting {
         "embedded-1" => difference::restore(name, bytes, &open("embedded-2")?),
         "embedded-2" => difference::restore(name, bytes, &open("embedded-3")?),
         "fast-1" => Ok(whole()?.borrowing(&shared::ENTRIES, open("embedded-3")?)),

@@ -133,7 +133,13 @@ impl TrainingData {
             (lessons.iter_mut().zip(taught)).for_each(|(all, lesson)| all.push(lesson));
         }
         for ((example, sentence), lessons) in examples.iter_mut().zip(&sentences).zip(lessons) {
-            example.soften(sentence, lessons, &learner.heads.labels, recipe, strength);
+            example.soften(
+                sentence,
+                lessons,
+                &learner.heads.labels,
+                &recipe.teachers,
+                strength,
+            );
         }
         Ok(examples)
     }

@@ -4,7 +4,7 @@ use rolecall_chart::Segment;
 use rolecall_corpus::heads::{content_heads, span_head};
 use rolecall_corpus::{Frame, Sentence};
 
-use super::recipe::Recipe;
+use super::recipe::Teachers;
 use super::syntax::SyntaxTargets;
 use super::teacher::Lesson;
 use crate::PredicateKind;
@@ -23,6 +23,8 @@ pub(super) struct Example {
     /// Tower outputs to stay near, and how much that counts.
     pub hints: Option<(Vec<f32>, f32)>,
     pub syntax: Option<SyntaxTargets>,
+    /// Where they are known, they fix the heads of arguments, the teachers' too.
+    governors: Option<Vec<Option<usize>>>,
 }
 
 pub(super) struct GoldFrame {
@@ -78,6 +80,7 @@ impl Example {
             predicates,
             hints: None,
             syntax: None,
+            governors,
         }
     }
 
@@ -87,19 +90,17 @@ impl Example {
         sentence: &Sentence,
         lessons: Vec<Option<Lesson>>,
         labels: &Labels,
-        recipe: &Recipe,
+        teachers: &Teachers,
         strength: f32,
     ) {
         let Some(lessons) = Option::<Vec<_>>::from_iter(lessons).filter(|it| !it.is_empty()) else {
             return;
         };
-        let [share, hints] = [recipe.teachers.share, recipe.teachers.hints].map(|it| it * strength);
+        let [share, hints] = [teachers.share, teachers.hints].map(|it| it * strength);
         let weights = self.frames.iter_mut().map(|frame| &mut frame.weight);
         (weights.chain(self.predicates.as_flattened_mut())).for_each(|it| *it *= 1.0 - share);
         let share = share / lessons.len() as f32;
-        let governors = (recipe.loss.guide_heads)
-            .then(|| content_heads(sentence))
-            .flatten();
+        let governors = self.governors.as_deref();
         for lesson in &lessons {
             for (weights, chance) in self.predicates.iter_mut().zip(&lesson.predicates) {
                 add_scaled(weights, share, &[1.0 - chance, *chance]);
@@ -107,8 +108,7 @@ impl Example {
             // A reading with a role that the student lacks is left out.
             self.frames
                 .extend(lesson.frames.iter().filter_map(|(frame, part)| {
-                    let frame =
-                        GoldFrame::new(sentence, frame, labels, governors.as_deref()).ok()?;
+                    let frame = GoldFrame::new(sentence, frame, labels, governors).ok()?;
                     let weight = share * part;
                     Some(GoldFrame { weight, ..frame })
                 }));

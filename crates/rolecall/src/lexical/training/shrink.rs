@@ -11,7 +11,7 @@ use crate::lexical::file::LexicalModel;
 use crate::vector::add_product;
 use crate::{Error, Result};
 
-/// Enough for the order of the units to settle.
+/// Few, since each costs a step of the whole model, and a resumed run takes them again.
 const BATCHES_TO_WEIGH: usize = 24;
 
 impl Shrink {
