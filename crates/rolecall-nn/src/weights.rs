@@ -2,13 +2,17 @@
 
 use crate::{Error, Matrix, NetworkConfig, Result, Tensor, Weights, multiply};
 
+fn missing(name: &str) -> Error {
+    Error::Weights(format!("the tensor {name} is missing"))
+}
+
 /// The values of a tensor that must exist with this shape.
 pub(crate) fn checked_values<'a>(
     tensor: Option<&'a Tensor>,
     name: &str,
     shape: &[usize],
 ) -> Result<&'a [f32]> {
-    let tensor = tensor.ok_or_else(|| Error::Weights(format!("the tensor {name} is missing")))?;
+    let tensor = tensor.ok_or_else(|| missing(name))?;
     if tensor.shape != shape || tensor.values.len() != shape.iter().product::<usize>() {
         let (found, count) = (&tensor.shape, tensor.values.len());
         return Err(Error::Weights(format!(
@@ -50,28 +54,36 @@ pub(crate) fn initial_tensor(name: &str, shape: &[usize], seed: u64) -> Tensor {
     tensor
 }
 
+/// The names of the two halves of the adapter of the weight `name`, if `weights` has either.
+fn adapter_names(weights: &Weights, name: &str) -> Option<[String; 2]> {
+    let map = name.strip_suffix(".weight")?;
+    let names = [format!("{map}.adapter_down"), format!("{map}.adapter_up")];
+    (names.iter().any(|name| weights.contains_key(name))).then_some(names)
+}
+
 /// W + up · down, if `name` is a weight with an adapter.
 pub(crate) fn merged_weight(weights: &Weights, name: &str) -> Result<Option<Tensor>> {
-    let Some(map) = name.strip_suffix(".weight") else {
-        return Ok(None);
-    };
-    let [down_name, up_name] = [format!("{map}.adapter_down"), format!("{map}.adapter_up")];
-    let (base, down, up) = (
-        weights.get(name),
-        weights.get(&down_name),
-        weights.get(&up_name),
-    );
-    if down.is_none() && up.is_none() {
+    if adapter_names(weights, name).is_none() {
         return Ok(None);
     }
+    let mut weight = weights.get(name).ok_or_else(|| missing(name))?.clone();
+    add_adapter(weights, name, &mut weight)?;
+    Ok(Some(weight))
+}
+
+/// W += up · down, if `adapters` has them for the weight `name`.
+pub fn add_adapter(adapters: &Weights, name: &str, weight: &mut Tensor) -> Result<()> {
+    let Some([down_name, up_name]) = adapter_names(adapters, name) else {
+        return Ok(());
+    };
+    let (down, up) = (adapters.get(&down_name), adapters.get(&up_name));
     let side = |tensor: Option<&Tensor>, axis: usize| {
         tensor
             .and_then(|tensor| tensor.shape.get(axis))
             .map_or(0, |&side| side)
     };
-    let (outputs, inputs, rank) = (side(base, 0), side(base, 1), side(down, 0));
-    let shape = vec![outputs, inputs];
-    let mut values = checked_values(base, name, &shape)?.to_vec();
+    let (outputs, inputs, rank) = (side(Some(weight), 0), side(Some(weight), 1), side(down, 0));
+    checked_values(Some(weight), name, &[outputs, inputs])?;
     let down = Matrix::dense(
         checked_values(down, &down_name, &[rank, inputs])?,
         rank,
@@ -82,8 +94,8 @@ pub(crate) fn merged_weight(weights: &Weights, name: &str) -> Result<Option<Tens
         outputs,
         rank,
     );
-    multiply(up, down, &mut values, inputs, true);
-    Ok(Some(Tensor { shape, values }))
+    multiply(up, down, &mut weight.values, inputs, true);
+    Ok(())
 }
 
 /// Folds each `NAME.adapter_down` `[rank, inputs]` and `NAME.adapter_up` `[outputs, rank]` into

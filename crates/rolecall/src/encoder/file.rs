@@ -1,5 +1,7 @@
 //! The encoder's part of a lexical model's file.
 
+use std::path::PathBuf;
+
 use rolecall_nn::{EncoderConfig, Pretrained, Weights};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,13 @@ pub(crate) struct Base {
     pub name: String,
     /// SHA-256 of its `model.safetensors`.
     pub checksum: String,
+}
+
+impl Base {
+    /// The folder that holds it.
+    pub fn fetch(&self, progress: DownloadProgress) -> Result<PathBuf> {
+        Hub::from_environment().fetch(&self.name, Some(&self.checksum), progress)
+    }
 }
 
 /// The keys of a model's settings that describe its encoder.
@@ -59,14 +68,7 @@ impl EncoderSettings {
         progress: DownloadProgress,
     ) -> Result<Weights> {
         let mut weights = match &self.base {
-            Some(base) => {
-                Pretrained::read(&Hub::from_environment().fetch(
-                    &base.name,
-                    Some(&base.checksum),
-                    progress,
-                )?)?
-                .weights
-            }
+            Some(base) => Pretrained::read(&base.fetch(progress)?)?.weights,
             None => Weights::new(),
         };
         weights.extend(container.weights(NETWORK)?);

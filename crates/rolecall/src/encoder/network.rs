@@ -1,7 +1,13 @@
 //! The network at labelling time: int8 by default, or f32 as a reference.
 
+use std::path::Path;
+use std::sync::OnceLock;
+
 use rolecall_nn::inference::{BEST_BATCH_SUBWORDS, Int8Network, Scratch, Stored, f32_forced};
-use rolecall_nn::{Batch, Network, NetworkConfig, TowerConfig, Weights, merge_adapters};
+use rolecall_nn::{
+    Batch, Network, NetworkConfig, PretrainedReader, Tensor, TowerConfig, Weights, add_adapter,
+    merge_adapters,
+};
 
 use super::file::{EncoderSettings, NETWORK};
 use super::spares::Spares;
@@ -38,35 +44,24 @@ impl Encoder {
             encoder: settings.encoder.clone(),
             towers,
         };
-        let explain = |error| match error {
-            rolecall_nn::Error::Weights(cause) => container.damaged(cause),
-            other => other.into(),
-        };
-        let int8 = !f32_forced();
-        if int8 && settings.base.is_none() {
-            let network = Int8Network::new(&config, &|name| {
-                container.stored(&format!("{NETWORK}{name}"))
-            });
-            return Ok(Self::Int8(Box::new(network.map_err(explain)?)));
-        }
-        let mut weights = settings.read_weights(container, progress)?;
-        on_one_thread(|| merge_adapters(&mut weights))?.map_err(explain)?;
-        if int8 {
-            let network = Int8Network::new(&config, &|name| {
-                let tensor = weights.get(name)?;
-                Some(Stored::Float {
-                    shape: tensor.shape.clone(),
-                    values: tensor.values.clone().into(),
-                })
-            });
-            Ok(Self::Int8(Box::new(network.map_err(explain)?)))
-        } else {
-            Ok(Self::Float {
+        let explain = |error| blame(container, error);
+        if f32_forced() {
+            let mut weights = settings.read_weights(container, progress)?;
+            merge_adapters(&mut weights).map_err(explain)?;
+            return Ok(Self::Float {
                 config,
                 weights,
                 copies: Spares::default(),
-            })
+            });
         }
+        let network = match &settings.base {
+            Some(base) => adapted_network(&config, container, &base.fetch(progress)?)?,
+            None => Int8Network::new(&config, &|name| {
+                container.stored(&format!("{NETWORK}{name}"))
+            })
+            .map_err(explain)?,
+        };
+        Ok(Self::Int8(Box::new(network)))
     }
 
     pub fn forward(
@@ -100,6 +95,44 @@ impl Encoder {
     }
 }
 
+/// Weights that do not fit the network are the fault of the model's file.
+fn blame(container: &Container, error: rolecall_nn::Error) -> Error {
+    match error {
+        rolecall_nn::Error::Weights(cause) => container.damaged(cause),
+        other => other.into(),
+    }
+}
+
+/// Reads, adapts and packs the base one tensor at a time, so that it is never whole in f32.
+fn adapted_network(
+    config: &NetworkConfig,
+    container: &Container,
+    base: &Path,
+) -> Result<Int8Network> {
+    let (base, own) = (PretrainedReader::open(base)?, container.weights(NETWORK)?);
+    let adapted = |name: &str| -> Result<Option<Tensor>> {
+        let tensor = match own.get(name) {
+            Some(tensor) => Some(tensor.clone()),
+            None => base.tensor(name)?,
+        };
+        let Some(mut tensor) = tensor else {
+            return Ok(None);
+        };
+        add_adapter(&own, name, &mut tensor).map_err(|error| blame(container, error))?;
+        Ok(Some(tensor))
+    };
+    let failure = OnceLock::new();
+    let network = Int8Network::new(config, &|name| {
+        let Tensor { shape, values } = adapted(name).map_err(|it| failure.set(it)).ok()??;
+        let values = values.into();
+        Some(Stored::Float { shape, values })
+    });
+    match failure.into_inner() {
+        Some(error) => Err(error),
+        None => network.map_err(|error| blame(container, error)),
+    }
+}
+
 /// Runs code that would spread over the current rayon pool on one thread instead. The caller
 /// waits in a plain join, since a waiting rayon worker would start further batches meanwhile.
 fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
@@ -107,4 +140,63 @@ fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     let pool = pool.map_err(|error| Error::Runtime(format!("cannot start a thread: {error}")))?;
     let joined = std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join());
     Ok(joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BASE: &str = "tests/fixtures/encoder";
+
+    fn adapter_model() -> (Container, EncoderSettings, NetworkConfig) {
+        let path = Path::new("tests/fixtures/format-3/adapter.rolecall");
+        let container = Container::open(path).unwrap();
+        let settings = EncoderSettings::read(&container).unwrap();
+        let config = NetworkConfig {
+            encoder: settings.encoder.clone(),
+            towers: Vec::new(),
+        };
+        (container, settings, config)
+    }
+
+    #[test]
+    fn a_base_read_by_tensors_gives_the_states_of_one_read_whole() {
+        let (container, settings, config) = adapter_model();
+        let mut weights = settings.read_weights(&container, &|_, _| ()).unwrap();
+        merge_adapters(&mut weights).unwrap();
+        let whole = Int8Network::new(&config, &|name| {
+            let Tensor { shape, values } = weights.get(name)?.clone();
+            let values = values.into();
+            Some(Stored::Float { shape, values })
+        });
+        let states = |network: Int8Network| {
+            let (mut batch, mut states) = (Batch::default(), Vec::new());
+            batch.push(&[2, 9, 7, 3], &[1, 2]);
+            (network.forward(&batch, &mut Scratch::default(), &mut states)).unwrap();
+            states
+        };
+        let expected = states(whole.unwrap());
+        assert_eq!(expected.len(), 2 * config.encoder.hidden);
+        let by_tensors = adapted_network(&config, &container, Path::new(BASE));
+        assert_eq!(states(by_tensors.unwrap()), expected);
+    }
+
+    #[test]
+    fn a_fault_of_the_base_names_the_base() {
+        let (container, _, config) = adapter_model();
+        let folder = tempfile::tempdir().unwrap();
+        let copy = |name| folder.path().join(name);
+        std::fs::copy(Path::new(BASE).join("config.json"), copy("config.json")).unwrap();
+        let mut bytes = std::fs::read(Path::new(BASE).join("model.safetensors")).unwrap();
+        let half = bytes.len() / 2;
+        bytes[half..].fill(0xff);
+        std::fs::write(copy("model.safetensors"), bytes).unwrap();
+        let error = adapted_network(&config, &container, folder.path()).err();
+        let message = error.unwrap().to_string();
+        assert!(
+            message.contains("model.safetensors: the tensor"),
+            "{message}"
+        );
+        assert!(message.contains("not finite"), "{message}");
+    }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, BufReader, Seek};
 use std::path::Path;
 
-use safetensors::tensor::Metadata;
+use rolecall_nn::is_whole_safetensors;
 use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
@@ -31,11 +31,7 @@ pub(super) fn fetched(file: &File, path: &Path, checksum: Option<&str>) -> io::R
 fn form(mut file: &File, path: &Path) -> io::Result<()> {
     file.rewind()?;
     let (is_right, kind) = if path.ends_with(WEIGHTS) {
-        let length = promised_length(file);
-        (
-            length == Some(file.metadata()?.len()),
-            "a whole safetensors file",
-        )
+        (is_whole_safetensors(file), "a whole safetensors file")
     } else if path.ends_with(CONFIG) {
         (has_key(file, "hidden_size"), "an encoder's configuration")
     } else {
@@ -57,17 +53,6 @@ struct Tokenizer {
 fn has_key(json: &File, key: &str) -> bool {
     serde_json::from_reader::<_, HashMap<String, IgnoredAny>>(BufReader::new(json))
         .is_ok_and(|object| object.contains_key(key))
-}
-
-/// Eight bytes give the length of the JSON header, which gives that of the tensors.
-fn promised_length(mut file: &File) -> Option<u64> {
-    let mut length = [0; 8];
-    file.read_exact(&mut length).ok()?;
-    let header = u64::from_le_bytes(length);
-    let tensors: Metadata = serde_json::from_reader(BufReader::new(file.take(header))).ok()?;
-    header
-        .checked_add(8)?
-        .checked_add(tensors.data_len() as u64)
 }
 
 /// Whether a body starts as HTML does. The first eight bytes of a safetensors file have zeros.
