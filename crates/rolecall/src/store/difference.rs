@@ -4,12 +4,15 @@
 //! predicts for it. Further training moves a weight by a few steps, so little is left.
 
 use std::io::Read;
-use std::path::Path;
 
+use miniz_oxide::DataFormat;
+use miniz_oxide::deflate::core::{
+    CompressionStrategy, CompressorOxide, TDEFLFlush, compress_to_output,
+};
 use rolecall_nn::inference::Stored;
 
 use super::container::Container;
-use crate::{Error, Result};
+use crate::Result;
 
 /// The successor's bytes for an entry. Its int8 weights are put on `file`'s own scales.
 fn prediction(file: &Container, successor: &Container, name: &str) -> Option<Vec<u8>> {
@@ -50,12 +53,32 @@ fn shift(
 pub fn model_difference(old: &str, successor: &str) -> Result<Vec<u8>> {
     let successor = super::open(Some(successor))?;
     let bytes = super::open(Some(old))?.into_bytes();
-    let shifted = shift(old, bytes, &successor, u8::wrapping_sub)?;
-    let mut deflated = Vec::new();
-    flate2::read::DeflateEncoder::new(&shifted[..], flate2::Compression::best())
-        .read_to_end(&mut deflated)
-        .map_err(Error::io(Path::new(old)))?;
-    Ok(deflated)
+    Ok(deflate(&shift(old, bytes, &successor, u8::wrapping_sub)?))
+}
+
+/// Small random steps repeat by chance, and deflate's matches code them a fifth worse than Huffman
+/// codes alone. Text and zeros need the matches, so each piece takes the better way.
+fn deflate(bytes: &[u8]) -> Vec<u8> {
+    const PIECE: usize = 1 << 17;
+    let blocks = |piece, strategy, flush| {
+        let mut compressor = CompressorOxide::with_params(DataFormat::Raw, 9, strategy, 15);
+        let mut blocks = Vec::new();
+        compress_to_output(&mut compressor, piece, flush, |more| {
+            blocks.extend_from_slice(more);
+            true
+        });
+        blocks
+    };
+    let pieces = bytes.chunks(PIECE).flat_map(|piece| {
+        let [matched, plain] = [
+            CompressionStrategy::Default,
+            CompressionStrategy::HuffmanOnly,
+        ]
+        .map(|strategy| blocks(piece, strategy, TDEFLFlush::Sync));
+        std::cmp::min_by_key(matched, plain, Vec::len)
+    });
+    let end = blocks(&[], CompressionStrategy::Default, TDEFLFlush::Finish);
+    pieces.chain(end).collect()
 }
 
 /// The checksum of the result is verified.
@@ -84,5 +107,18 @@ mod tests {
         let restored = |from| restore("old", &difference, &open(Some(from)).unwrap());
         assert!(restored(successor).unwrap().into_bytes() == std::fs::read(OLD).unwrap());
         assert!(restored(OLD).is_err());
+    }
+
+    #[test]
+    fn random_steps_and_zeros_both_deflate_to_near_their_entropy() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut bytes = Vec::from_iter((0..400_000).map(|_| random.u8(..8)));
+        bytes.resize(800_000, 0);
+        let (deflated, mut inflated) = (deflate(&bytes), Vec::new());
+        let mut decoder = flate2::bufread::DeflateDecoder::new(&deflated[..]);
+        decoder.read_to_end(&mut inflated).unwrap();
+        assert!(inflated == bytes);
+        // Three bits a step are 150,000 bytes.
+        assert!(deflated.len() < 162_000, "{}", deflated.len());
     }
 }
