@@ -2,6 +2,7 @@
 
 pub static EMBEDDED: &[u8] = include_bytes!("../embedded.rolecall");
 pub static ACCURATE: &[u8] = include_bytes!("../accurate.rolecall");
+pub static LARGE: &[u8] = include_bytes!("../large.rolecall");
 pub static CONSTITUENT: &[u8] = include_bytes!("../constituent.rolecall");
 
 // Without the entries that it shares with `EMBEDDED`.

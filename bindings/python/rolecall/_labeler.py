@@ -42,8 +42,9 @@ def load(
     """Loads a model.
 
     Args:
-        model: `"embedded"` (the default), `"fast"`, `"accurate"`, or the path of a model file.
-            `"accurate"` fetches its encoder, of 500 MB, when it is first loaded.
+        model: `"embedded"` (the default), `"fast"`, `"accurate"`, `"large"`, or the path of a
+            model file. `"accurate"` and `"large"` fetch their encoders, of 500 MB and 1.4 GB, when
+            first loaded.
         engine: chooses between the built-in models of the two engines.
         threads: by default, one for each core that the process may use.
         frames: a folder of PropBank frame files, which adds descriptions to the results.

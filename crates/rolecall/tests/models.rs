@@ -62,6 +62,12 @@ impl<'a> Case<'a> {
 
 #[test]
 fn plain_sentences_get_their_plain_frames() {
+    for model in ["embedded", "fast"] {
+        assert_plain_frames(model, &labeler(model));
+    }
+}
+
+fn assert_plain_frames(model: &str, labeler: &Labeler) {
     let lines = [
         "[ARG0 Ana] [sell.01 sold] [ARG1 the cat] .",
         "[ARG0 The nurse] [wash.01 washed] [ARG1 the baby] .",
@@ -70,30 +76,35 @@ fn plain_sentences_get_their_plain_frames() {
         "[ARG0 Bank] [cut.02 cuts] [ARG1 jobs]",
         "[ARG0 She] [cut.01 cut] [ARG1 it] [ARG3 with a knife] .",
     ];
-    for model in ["embedded", "fast"] {
-        let labeler = labeler(model);
-        for line in lines {
-            assert_eq!(
-                Case::new(line).judge(&labeler),
-                [true; 2],
-                "{model}: {line}"
-            );
-        }
+    for line in lines {
+        assert_eq!(Case::new(line).judge(labeler), [true; 2], "{model}: {line}");
     }
 }
 
-/// `--nocapture` shows the figures that docs/models.md quotes.
 #[test]
 fn nearly_all_everyday_frames_are_wholly_right() {
     for model in ["embedded", "fast"] {
-        let counts = everyday_counts(&labeler(model));
-        println!("{model}: {counts:?}");
-        let [all, right, _] = counts["all"];
-        assert!(right * 100 >= all * 97, "{model}: {counts:?}");
+        assert_everyday_frames(model, &labeler(model));
     }
 }
 
-/// By kind: the sentences, those with the right arguments, and those with the right roleset.
+#[test]
+#[ignore = "fetches 1.4 GB"]
+fn large_gets_plain_and_everyday_frames_right() {
+    let labeler = labeler("large");
+    assert_everyday_frames("large", &labeler);
+    assert_plain_frames("large", &labeler);
+}
+
+/// `--nocapture` shows the figures that docs/models.md quotes.
+fn assert_everyday_frames(model: &str, labeler: &Labeler) {
+    let counts = everyday_counts(labeler);
+    println!("{model}: {counts:?}");
+    let [all, right, _] = counts["all"];
+    assert!(right * 100 >= all * 97, "{model}: {counts:?}");
+}
+
+/// By kind: the sentences, those with the right arguments, and those with the roleset too.
 fn everyday_counts(labeler: &Labeler) -> BTreeMap<&'static str, [usize; 3]> {
     let (mut counts, mut kind) = (BTreeMap::<_, [usize; 3]>::new(), "");
     for line in include_str!("everyday.txt").lines() {
@@ -104,7 +115,8 @@ fn everyday_counts(labeler: &Labeler) -> BTreeMap<&'static str, [usize; 3]> {
         let [arguments, roleset] = Case::new(line).judge(labeler);
         for name in [kind, "all"] {
             let sums = counts.entry(name).or_default().iter_mut();
-            (sums.zip([true, arguments, roleset])).for_each(|(sum, it)| *sum += usize::from(it));
+            (sums.zip([true, arguments, arguments && roleset]))
+                .for_each(|(sum, it)| *sum += usize::from(it));
         }
     }
     counts

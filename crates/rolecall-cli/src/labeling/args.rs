@@ -22,7 +22,7 @@ where
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelArgs {
-    /// embedded, fast, accurate, constituent, or the path of a model file [default: embedded]
+    /// embedded, fast, accurate, large, constituent, or the path of a model file [default: embedded]
     #[arg(long, value_name = "NAME|PATH")]
     pub model: Option<String>,
     /// constituent reads or makes Penn trees, and finds verbs only [default: the model's]

@@ -64,18 +64,21 @@ fn a_value_out_of_range_is_named() {
 }
 
 #[test]
-fn accurate_says_offline_which_files_to_put_where() {
+fn a_model_of_adapters_says_offline_which_files_to_put_where() {
     let folder = Folder::new();
-    let output = (folder.command("label --model accurate --text Go"))
-        .env("HF_HOME", folder.path("cache"))
-        .env("HF_HUB_OFFLINE", "1")
-        .env_remove("HF_HUB_CACHE")
-        .output()
-        .unwrap();
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(1), "{message}");
-    assert!(message.contains("model.safetensors"), "{message}");
-    assert!(message.contains("FacebookAI--roberta-base"), "{message}");
+    for (model, encoder) in [("accurate", "base"), ("large", "large")] {
+        let output = (folder.command(&format!("label --model {model} --text Go")))
+            .env("HF_HOME", folder.path("cache"))
+            .env("HF_HUB_OFFLINE", "1")
+            .env_remove("HF_HUB_CACHE")
+            .output()
+            .unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{message}");
+        assert!(message.contains("model.safetensors"), "{message}");
+        let place = format!("FacebookAI--roberta-{encoder}");
+        assert!(message.contains(&place), "{message}");
+    }
 }
 
 #[test]
@@ -88,12 +91,17 @@ fn a_users_model_keeps_a_name_that_was_built_in_later() {
             .unwrap();
         serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["name"].clone()
     };
-    folder.put("fast", "A text that only has the name.");
-    assert_eq!(name_on_card("fast"), "fast");
-    let unnamed = "../rolecall/tests/fixtures/format-1/lexical.rolecall";
-    std::fs::copy(unnamed, folder.path("fast")).unwrap();
-    assert_eq!(name_on_card("fast"), "");
-    assert_eq!(name_on_card("fast-1"), "fast");
+    for name in ["fast", "large"] {
+        folder.put(name, "A text that only has the name.");
+        assert_eq!(name_on_card(name), name);
+        std::fs::copy(
+            "../rolecall/tests/fixtures/format-1/lexical.rolecall",
+            folder.path(name),
+        )
+        .unwrap();
+        assert_eq!(name_on_card(name), "");
+        assert_eq!(name_on_card(&format!("{name}-1")), name);
+    }
 }
 
 #[test]

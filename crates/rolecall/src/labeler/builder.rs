@@ -28,8 +28,8 @@ pub struct LabelerBuilder {
 }
 
 impl LabelerBuilder {
-    /// `embedded` (the default), `fast`, `accurate`, `constituent`, or the path of a model file.
-    /// `accurate` fetches its encoder, of 500 MB, when it is first loaded.
+    /// `embedded` (the default), `fast`, `accurate`, `large`, `constituent`, or the path of a model
+    /// file. `accurate` and `large` fetch their encoders, of 500 MB and 1.4 GB, when first loaded.
     pub fn model(mut self, name_or_path: impl Into<String>) -> Self {
         self.model = Some(name_or_path.into());
         self

@@ -13,7 +13,7 @@ use crate::store::Card;
 use crate::store::container::{Container, ContainerWriter};
 use crate::store::hub::DownloadProgress;
 
-const LABELS: &str = "labels";
+pub(super) const LABELS: &str = "labels";
 const ROLE_WEIGHTS: &str = "heads.roles";
 const SENSE_VECTORS: &str = "heads.senses";
 

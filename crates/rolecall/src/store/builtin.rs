@@ -7,12 +7,13 @@ use super::{difference, shared};
 use crate::{Error, Result};
 
 /// A numbered name means the same weights in every release, since users' files refer to it.
-const NAMES: [&str; 6] = [
+const NAMES: [&str; 7] = [
     "embedded-1",
     "embedded-2",
     "embedded-3",
     "fast-1",
     "accurate-1",
+    "large-1",
     "constituent",
 ];
 
@@ -21,9 +22,10 @@ pub(crate) fn lasting_name(name: &str) -> &str {
     match name {
         "embedded" => "embedded-3",
         "accurate" => "accurate-1",
-        // Users could give this name to their own file before it was built in.
-        "fast" if is_container(Path::new(name)) => name,
+        // Users could give these names to their own files before they were built in.
+        "fast" | "large" if is_container(Path::new(name)) => name,
         "fast" => "fast-1",
+        "large" => "large-1",
         _ => name,
     }
 }
@@ -36,6 +38,7 @@ fn bytes(name: &str) -> Option<&'static [u8]> {
         "embedded-3" => Some(rolecall_models::EMBEDDED),
         "fast-1" => Some(rolecall_models::FAST),
         "accurate-1" => Some(rolecall_models::ACCURATE),
+        "large-1" => Some(rolecall_models::LARGE),
         "constituent" => Some(rolecall_models::CONSTITUENT),
         _ => None,
     }
@@ -81,7 +84,7 @@ mod tests {
         assert_eq!(
             checksums,
             [
-                "f8cd3b76", "ad323522", "612874a7", "1a684349", "5ad7292c", "2d9376eb"
+                "f8cd3b76", "ad323522", "612874a7", "1a684349", "5ad7292c", "4c98875e", "2d9376eb"
             ]
         );
     }

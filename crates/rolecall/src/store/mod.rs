@@ -23,7 +23,7 @@ pub(crate) fn open(model: Option<&str>) -> Result<Container> {
     } else if name.chars().all(char::is_alphabetic) && !Path::new(name).exists() {
         // A bare word is more likely a mistyped name than a missing file.
         Err(Error::Model(format!(
-            "{name}: no such file or built-in model; those are embedded, fast, accurate and constituent"
+            "{name}: no such file or built-in model; those are embedded, fast, accurate, large and constituent"
         )))
     } else {
         Container::open(Path::new(name))

@@ -84,6 +84,7 @@ impl Identity {
             name: String::new(),
             encoder: None,
             init: None,
+            blend: Vec::new(),
             dev: Vec::new(),
             frames: None,
             credits: Vec::new(),

@@ -1,6 +1,7 @@
 //! Training the lexical engine.
 
 mod augment;
+mod blend;
 mod checkpoint;
 mod complete;
 mod data;

@@ -19,6 +19,9 @@ pub struct Recipe {
     pub encoder: Option<String>,
     /// A model to go on from, in place of `encoder` and `[model]`.
     pub init: Option<String>,
+    /// The run starts from the mean of the weights of these models and of `init`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blend: Vec<String>,
     pub seed: u64,
     /// The first picks the best epoch; all of them fit the confidences.
     pub dev: Vec<PathBuf>,
@@ -157,6 +160,7 @@ impl Default for Recipe {
             name: String::new(),
             encoder: None,
             init: None,
+            blend: Vec::new(),
             seed: 1,
             dev: Vec::new(),
             frames: None,
@@ -250,6 +254,10 @@ impl Recipe {
                 "give an encoder or a model to start from, not both",
             ),
             (
+                !self.blend.is_empty() && self.init.is_none(),
+                "`blend` mixes other models into `init`; name one there",
+            ),
+            (
                 self.role_kinds && self.frames.is_none(),
                 "`role_kinds` come from the frame files; name their folder in `frames`",
             ),
@@ -269,6 +277,11 @@ impl Recipe {
         }
     }
 
+    /// A run of no steps only fits the confidences of its starting model, and scores it.
+    pub(super) fn takes_steps(&self) -> bool {
+        self.optimizer.max_steps != Some(0)
+    }
+
     fn has_its_teachers_heads(&self) -> bool {
         self.teachers.models.first().is_some_and(|teacher| {
             (self.init.iter()).all(|init| lasting_name(teacher) == lasting_name(init))
@@ -280,7 +293,7 @@ impl Recipe {
         for (key, count) in [
             ("max_words", Some(it.max_words)),
             ("batch_words", it.batch_words),
-            ("max_steps", it.max_steps),
+            ("max_steps", it.max_steps.filter(|_| self.init.is_none())),
         ] {
             require(key, count.unwrap_or(1), 1.., "at least 1")?;
         }

@@ -58,6 +58,10 @@ impl Run<'_> {
     /// Returns whether the run reached its last step.
     fn learn(&mut self, entries: &[Vec<Entry>]) -> Result<bool> {
         let recipe = self.recipe.clone();
+        if !recipe.takes_steps() {
+            self.progress.best = self.learner.trained()?;
+            return Ok(true);
+        }
         let schedule = Schedule::new(&recipe, entries);
         let (total, epochs) = (schedule.steps(), schedule.epoch_ends.len());
         if total == 0 {

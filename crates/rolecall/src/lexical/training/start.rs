@@ -2,6 +2,7 @@
 
 use rolecall_nn::Pretrained;
 
+use super::blend::blend;
 use super::dither::dither;
 use super::recipe::Recipe;
 use crate::encoder::file::{Base, NETWORK};
@@ -16,7 +17,7 @@ use crate::{Error, Result};
 pub(super) struct Start {
     pub model: LexicalModel,
     pub card: Card,
-    /// Of the model's file, or of the encoder's weights.
+    /// Of the models' files, or of the encoder's weights.
     pub checksum: String,
 }
 
@@ -41,8 +42,8 @@ pub(super) fn starting_model(recipe: &mut Recipe, progress: DownloadProgress) ->
         }
     };
     recipe.shrink.check(&model)?;
-    for teacher in &mut recipe.teachers.models {
-        *teacher = store::lasting_name(teacher).to_owned();
+    for name in recipe.teachers.models.iter_mut().chain(&mut recipe.blend) {
+        *name = store::lasting_name(name).to_owned();
     }
     recipe.settle(model.settings.encoder.hidden);
     card.name.clone_from(&recipe.name);
@@ -127,7 +128,10 @@ fn from_model(
 ) -> Result<(LexicalModel, String)> {
     let (container, parent) = open_lexical(name, "--init needs")?;
     let mut model = LexicalModel::read(&container, progress)?;
-    dither(&mut model.weights, &container, recipe.seed);
+    let checksum = container.checksum() + &blend(&mut model, &container, &recipe.blend)?;
+    if recipe.takes_steps() {
+        dither(&mut model.weights, &container, recipe.seed);
+    }
     let adapter = model
         .weights
         .iter()
@@ -162,5 +166,5 @@ fn from_model(
     recipe.model = model.settings.architecture.clone();
     card.encoder = parent.encoder;
     card.credits = parent.credits;
-    Ok((model, container.checksum()))
+    Ok((model, checksum))
 }

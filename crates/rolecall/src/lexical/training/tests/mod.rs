@@ -1,5 +1,6 @@
 //! Whole runs on a tiny encoder.
 
+mod blending;
 mod formats;
 mod safety;
 mod students;
