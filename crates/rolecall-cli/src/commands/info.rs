@@ -30,6 +30,7 @@ fn write_card(
     out: &mut impl Write,
     Description {
         card,
+        numbered_name,
         bytes,
         checksum,
         kernels,
@@ -37,6 +38,7 @@ fn write_card(
 ) -> io::Result<()> {
     let facts = [
         ("name", card.name.as_str()),
+        ("pin it as", numbered_name.as_deref().unwrap_or_default()),
         ("kind", &card.kind),
         ("encoder", &card.encoder),
         ("size", &format!("{:.1} MB", *bytes as f64 / 1e6)),

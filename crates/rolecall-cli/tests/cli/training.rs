@@ -82,6 +82,20 @@ fn a_model_of_adapters_says_offline_which_files_to_put_where() {
 }
 
 #[test]
+fn info_and_a_mistyped_name_both_give_the_numbered_names() {
+    let folder = Folder::new();
+    let numbered =
+        |model: &str| folder.json(&format!("info {model} --json"))["numbered_name"].clone();
+    assert_eq!(numbered("large"), "large-1");
+    assert_eq!(numbered("accurate-1"), "accurate-1");
+    assert!(numbered("constituent").is_null());
+    for name in ["larg", "large-2", "fast1"] {
+        let message = folder.run(&format!("info {name}"), 1).1;
+        assert!(message.contains("accurate-1, large-1"), "{message}");
+    }
+}
+
+#[test]
 fn a_users_model_keeps_a_name_that_was_built_in_later() {
     let folder = Folder::new();
     let name_on_card = |model: &str| {

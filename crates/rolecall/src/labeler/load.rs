@@ -5,7 +5,7 @@ use crate::engine::Engine;
 use crate::lexical::LexicalEngine;
 use crate::store::container::Container;
 use crate::store::hub::DownloadProgress;
-use crate::store::{Card, open};
+use crate::store::{self, Card, open};
 use crate::{Error, Result};
 
 pub(crate) struct LoadedEngine {
@@ -46,6 +46,8 @@ fn engine_of(container: &Container, progress: DownloadProgress) -> Result<Loaded
 pub struct Description {
     #[serde(flatten)]
     pub card: Card,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub numbered_name: Option<String>,
     pub bytes: usize,
     pub checksum: String,
     pub kernels: &'static str,
@@ -55,6 +57,7 @@ pub fn describe(model: Option<&str>) -> Result<Description> {
     let container = open(model)?;
     Ok(Description {
         card: container.json(Card::ENTRY)?,
+        numbered_name: store::numbered_name(model.unwrap_or(store::DEFAULT)).map(str::to_owned),
         bytes: container.size(),
         checksum: container.checksum(),
         kernels: crate::encoder::kernel_name(),

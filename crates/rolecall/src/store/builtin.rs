@@ -30,6 +30,19 @@ pub(crate) fn lasting_name(name: &str) -> &str {
     }
 }
 
+/// The name that pins the weights of a built-in model, if it has one.
+pub(crate) fn numbered_name(name: &str) -> Option<&str> {
+    Some(lasting_name(name)).filter(|it| NAMES.contains(it) && it.ends_with(char::is_numeric))
+}
+
+/// What to say of a name that is none of these, and no file's.
+pub(super) fn choices() -> String {
+    let numbered = Vec::from_iter(NAMES.into_iter().filter_map(numbered_name)).join(", ");
+    format!(
+        "no such file or built-in model; those are embedded, fast, accurate, large and constituent, or with a number {numbered}"
+    )
+}
+
 #[cfg(feature = "builtin-models")]
 fn bytes(name: &str) -> Option<&'static [u8]> {
     match name {
