@@ -12,7 +12,7 @@ import_exception!(rolecall._errors, OptionsError);
 pub fn exception(error: rolecall::Error) -> PyErr {
     let message = error.to_string();
     match error {
-        rolecall::Error::Io { path, source, .. } => match source.raw_os_error() {
+        rolecall::Error::Io { path, source, .. } => match error_number(&source) {
             // From the number, Python picks a subclass such as `FileNotFoundError`.
             Some(number) if cfg!(unix) => {
                 let cause = source.to_string();
@@ -27,4 +27,11 @@ pub fn exception(error: rolecall::Error) -> PyErr {
         rolecall::Error::Download(_) => DownloadError::new_err(message),
         _ => Error::new_err(message),
     }
+}
+
+/// A missing file keeps its number where the library words the cause itself.
+fn error_number(error: &std::io::Error) -> Option<i32> {
+    const ENOENT: i32 = 2;
+    let is_missing = error.kind() == std::io::ErrorKind::NotFound;
+    error.raw_os_error().or(is_missing.then_some(ENOENT))
 }

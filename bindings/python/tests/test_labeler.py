@@ -187,3 +187,9 @@ def test_a_notebook_shows_text_as_text(labeler):
     assert "give.01" in html and "ARG0" in html
     assert "&lt;" in html and "<script" not in html
     assert "null" in bad._repr_html_()
+
+
+def test_a_mistyped_numbered_name_is_a_missing_file_that_lists_the_choices():
+    with pytest.raises(FileNotFoundError, match="large-1") as raised:
+        rolecall.load("large-2")
+    assert (raised.value.errno, raised.value.filename) == (2, "large-2")
