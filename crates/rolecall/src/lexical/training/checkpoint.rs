@@ -28,7 +28,9 @@ pub(super) fn restore_names(checkpoint: &Path, recipe: &mut Recipe) -> Result<()
     let card: Card = container.json(Card::ENTRY)?;
     let saved: Recipe = toml::from_str(&card.recipe).map_err(|cause| container.damaged(cause))?;
     let teachers = recipe.teachers.models.iter_mut().zip(saved.teachers.models);
-    for (name, saved) in recipe.init.iter_mut().zip(saved.init).chain(teachers) {
+    let blended = recipe.blend.iter_mut().zip(saved.blend);
+    let init = recipe.init.iter_mut().zip(saved.init);
+    for (name, saved) in init.chain(blended).chain(teachers) {
         let saved = container.referent(saved);
         let is_of_line = saved.rsplit_once('-').is_some_and(|(line, _)| line == name);
         if is_of_line && lasting_name(name) != name {
@@ -209,7 +211,8 @@ mod tests {
 
     fn parent(format: u8, saved: &str, given: &str) -> String {
         let mut card = Card::new("checkpoint");
-        card.recipe = format!("init = {saved:?}\nteachers.models = [{saved:?}]");
+        card.recipe =
+            format!("init = {saved:?}\nblend = [{saved:?}]\nteachers.models = [{saved:?}]");
         let mut writer = ContainerWriter::default();
         writer.json(Card::ENTRY, &card).unwrap();
         let mut bytes = writer.finish().unwrap();
@@ -220,7 +223,9 @@ mod tests {
         std::fs::write(&file, bytes).unwrap();
         let mut recipe = Recipe::default();
         (recipe.init, recipe.teachers.models) = (Some(given.into()), vec![given.into()]);
+        recipe.blend = vec![given.into()];
         restore_names(file.path(), &mut recipe).unwrap();
+        assert_eq!(recipe.init.as_ref(), recipe.blend.first());
         assert_eq!(recipe.init.as_ref(), recipe.teachers.models.first());
         recipe.init.unwrap()
     }

@@ -352,6 +352,8 @@ fn the_committed_recipes_are_valid() {
         "embedded",
         "fast",
         "accurate",
+        "large-start",
+        "large-further",
         "large",
         "paper",
         "ablation",
