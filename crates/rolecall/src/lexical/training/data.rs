@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use fastrand::Rng;
 use rolecall_corpus::Sentence;
 
 use super::augment::augment;
@@ -110,20 +111,10 @@ impl TrainingData {
         step: usize,
         steps: usize,
     ) -> Result<Vec<Example>> {
-        let clean = batch.iter().map(|entry| self.spool.get(entry));
-        let clean = clean.collect::<Result<Vec<_>>>()?;
-        let convert = |it: &Sentence| self.example(recipe, learner, it, |_| ());
-        let mut sentences = augment(
-            clean.clone(),
-            &recipe.augment,
-            &mut random(recipe.seed, AUGMENT, step),
-        );
-        // Rewriting may make a sentence too long for the encoder; then the step does without it.
-        let examples: std::result::Result<Vec<_>, _> = sentences.iter().map(convert).collect();
-        let mut examples = examples.unwrap_or_else(|_| {
-            sentences = clean;
-            sentences.iter().flat_map(convert).collect()
-        });
+        let (taught, untaught): (Vec<_>, Vec<_>) = batch.iter().partition(|entry| entry.taught);
+        let rewriting = &mut random(recipe.seed, AUGMENT, step);
+        let (sentences, mut examples) = self.augmented(recipe, learner, &taught, rewriting)?;
+        let (_, untaught) = self.augmented(recipe, learner, &untaught, rewriting)?;
 
         let mut lessons: Vec<_> = sentences.iter().map(|_| Vec::new()).collect();
         let random = &mut random(recipe.seed, READINGS, step);
@@ -141,6 +132,29 @@ impl TrainingData {
                 strength,
             );
         }
+        examples.extend(untaught);
         Ok(examples)
+    }
+
+    /// The sentences as the step reads them, and their examples.
+    fn augmented(
+        &mut self,
+        recipe: &Recipe,
+        learner: &Learner,
+        entries: &[&Entry],
+        random: &mut Rng,
+    ) -> Result<(Vec<Sentence>, Vec<Example>)> {
+        let clean = entries.iter().map(|entry| self.spool.get(entry));
+        let clean = clean.collect::<Result<Vec<_>>>()?;
+        let convert = |it: &Sentence| self.example(recipe, learner, it, |_| ());
+        let rewritten = augment(clean.clone(), &recipe.augment, random);
+        Ok(match rewritten.iter().map(convert).collect() {
+            Ok(examples) => (rewritten, examples),
+            // Rewriting may make a sentence too long for the encoder; then the step does without it.
+            Err(_) => {
+                let examples = clean.iter().flat_map(convert).collect();
+                (clean, examples)
+            }
+        })
     }
 }

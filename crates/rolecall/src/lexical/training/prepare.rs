@@ -36,7 +36,7 @@ impl<'a> Run<'a> {
                 sentence.partial |= corpus.partial;
                 fingerprint.add(&sentence);
                 counts.add(&sentence);
-                own.push(spool.push(&sentence)?);
+                own.push(spool.push(&sentence, corpus.taught)?);
                 Ok(())
             })?;
             entries.push(own);

@@ -55,6 +55,8 @@ pub struct Corpus {
     pub partial: bool,
     /// A teacher labelled it, so its rolesets may be guesses, and the model learns no new ones.
     pub model_labelled: bool,
+    /// The recipe's teachers read it. Where they do not, its labels are the whole target.
+    pub taught: bool,
 }
 
 /// What to keep of the encoder; by default all of it.
@@ -187,6 +189,7 @@ impl Default for Corpus {
             final_weight: None,
             partial: false,
             model_labelled: false,
+            taught: true,
         }
     }
 }

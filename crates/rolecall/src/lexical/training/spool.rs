@@ -11,12 +11,15 @@ use crate::{Error, Result};
 pub(super) struct Entry {
     offset: u64,
     bytes: u32,
-    words: u32,
+    /// Saturates far above what any encoder holds.
+    words: u16,
+    /// The teachers read it.
+    pub taught: bool,
 }
 
 impl Entry {
     pub fn words(&self) -> usize {
-        self.words as usize
+        self.words.into()
     }
 }
 
@@ -37,7 +40,7 @@ impl Spool {
         Ok(Self { file, folder })
     }
 
-    pub fn push(&mut self, sentence: &Sentence) -> Result<Entry> {
+    pub fn push(&mut self, sentence: &Sentence, taught: bool) -> Result<Entry> {
         let mut append = || -> io::Result<Entry> {
             let json = serde_json::to_vec(sentence)?;
             let offset = self.file.seek(SeekFrom::End(0))?;
@@ -45,7 +48,8 @@ impl Spool {
             Ok(Entry {
                 offset,
                 bytes: json.len().try_into().map_err(io::Error::other)?,
-                words: sentence.words.len().try_into().map_err(io::Error::other)?,
+                words: sentence.words.len().try_into().unwrap_or(u16::MAX),
+                taught,
             })
         };
         append().map_err(Error::io(&self.folder))

@@ -61,8 +61,9 @@ impl Teacher {
     /// A sentence that is too long for the teacher gets no lesson.
     pub fn teach(&self, sentences: &[Sentence], random: &mut Rng) -> Result<Vec<Option<Lesson>>> {
         let seeded: Vec<_> = sentences.iter().map(|it| (it, random.u64(..))).collect();
-        let chunk = self.engine.batch_words().div_ceil(16);
-        let chunks = seeded.par_chunks(chunk).map(|it| self.teach_together(it));
+        let words = |(sentence, _): &(&Sentence, u64)| sentence.words.len();
+        let runs = even_runs(&seeded, words, self.engine.batch_words());
+        let chunks = runs.par_iter().map(|it| self.teach_together(it));
         Ok(chunks
             .collect::<Result<Vec<_>>>()?
             .into_iter()
@@ -90,6 +91,22 @@ impl Teacher {
             lessons.collect()
         })
     }
+}
+
+/// Cuts `items` into runs of like size, near `best`. Their number is even, so that two threads
+/// finish together.
+fn even_runs<T>(items: &[T], size: impl Fn(&T) -> usize, best: usize) -> Vec<&[T]> {
+    let total: usize = items.iter().map(&size).sum();
+    let count = 2 * ((total + best) / (2 * best)).max(1);
+    let mut done = 0;
+    // An item belongs to the run that holds its middle.
+    let run_at = |middle: usize| middle * count / total.max(1);
+    let runs = items.chunk_by(|item, next| {
+        let own = run_at(done + size(item) / 2);
+        done += size(item);
+        own == run_at(done + size(next) / 2)
+    });
+    runs.collect()
 }
 
 impl Scratch {
@@ -153,5 +170,19 @@ impl Scratch {
             frames,
             rows: rows.values.to_vec(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_are_of_like_size() {
+        let cut = |sizes: &'static [usize], best| even_runs(sizes, |&size| size, best);
+        assert_eq!(cut(&[30, 5, 5, 10, 10], 100), [&[30][..], &[5, 5, 10, 10]]);
+        assert_eq!(cut(&[10; 8], 20), [[10; 2]; 4]);
+        assert_eq!(cut(&[7], 20), [[7]]);
+        assert!(cut(&[], 20).is_empty());
     }
 }

@@ -41,7 +41,12 @@ fn a_shrunken_student_learns_and_resumes_to_the_same_bytes() {
 
 #[test]
 fn a_teachers_share_decides_between_it_and_the_labels() {
-    for (share, role) in [(0.2, "ARG1"), (0.8, "ARG2")] {
+    let cases = [
+        (0.2, true, "ARG1", 0.8),
+        (0.8, true, "ARG2", 0.8),
+        (0.8, false, "ARG1", 1.0),
+    ];
+    for (share, taught, role, confidence) in cases {
         let (folder, model) = scratch();
         let relabelled = folder.path().join("relabelled.conll");
         let corpus = std::fs::read_to_string(CORPUS).unwrap();
@@ -55,6 +60,7 @@ fn a_teachers_share_decides_between_it_and_the_labels() {
         recipe.train.push(Corpus {
             path: relabelled.clone(),
             weight: 160.0,
+            taught,
             ..Corpus::default()
         });
         (recipe.teachers.share, recipe.optimizer.epochs) = (share, 1);
@@ -62,7 +68,7 @@ fn a_teachers_share_decides_between_it_and_the_labels() {
         let document = labeler(&model).label("The cat was fed by Bo.").unwrap();
         let eater = &document.frames().nth(1).unwrap().arguments()[0];
         assert_eq!(eater.role(), role);
-        assert!((eater.confidence() - 0.8).abs() < 0.1, "{eater:?}");
+        assert!((eater.confidence() - confidence).abs() < 0.1, "{eater:?}");
     }
 }
 
