@@ -47,6 +47,18 @@ pub(super) fn base_forms(form: &str) -> Vec<String> {
     bases
 }
 
+/// Whether `form` has an ending straight after a `base` that would have doubled its last letter, as
+/// one syllable with one vowel and one last consonant does. So *taping* is no form of *tap*.
+pub(super) fn lacks_doubling(form: &str, base: &str) -> bool {
+    let is_vowel = |letter: char| "aeiouy".contains(letter);
+    let rime = base.trim_start_matches(|letter| !is_vowel(letter));
+    let doubles = matches!(rime.as_bytes(), &[_, last] if b"bdfgklmnprtvz".contains(&last));
+    doubles
+        && form
+            .strip_prefix(base)
+            .is_some_and(|it| it.starts_with(is_vowel))
+}
+
 /// For a kind of predicate and an ending, the ending that its base most often has.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct EditScripts(BTreeMap<String, String>);

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::PredicateKind;
 use crate::text::normalize_word;
 pub(crate) use builder::SensesBuilder;
-use inflection::{EditScripts, base_forms};
+use inflection::{EditScripts, base_forms, lacks_doubling};
 use kinds::RoleKinds;
 use spelling::{Spelling, spellings};
 use valency::Valencies;
@@ -173,6 +173,15 @@ impl Senses {
             && (self.rolesets[roleset].strip_suffix(".01")).is_some_and(|it| !lemma_is_known(it))
     }
 
+    /// Whether PropBank knows `base` as a verb without a particle.
+    fn is_plain_verb(&self, base: &str) -> bool {
+        let mut aliases = self.aliases.get(base).into_iter().flatten();
+        aliases.any(|Alias(roleset, kinds, particles)| {
+            let is_verb = kinds & kind_bit(PredicateKind::Verb) != 0;
+            is_verb && particles.is_empty() && !self.is_guess(*roleset)
+        })
+    }
+
     fn evoked_by(
         &self,
         Spelling { prefix, form }: &Spelling,
@@ -180,9 +189,13 @@ impl Senses {
         predicate: usize,
     ) -> Vec<Candidate> {
         let learned = self.irregular.get(form).into_iter().flatten().cloned();
+        // Without a verb in -e to explain it, a missing letter is a slip: *stoped*.
+        let regular = base_forms(form).into_iter().filter(|base| {
+            !(lacks_doubling(form, base) && self.is_plain_verb(&format!("{prefix}{base}e")))
+        });
         let bases = std::iter::once((form.clone(), 0))
             .chain(learned.map(|base| (base, 1)))
-            .chain(base_forms(form).into_iter().map(|base| (base, 2)))
+            .chain(regular.map(|base| (base, 2)))
             .chain(irregular::base(form).map(|base| (base, 1)));
         let mut candidates: Vec<Candidate> = Vec::new();
         for (base, match_kind) in bases {
