@@ -27,3 +27,18 @@ fn plain_sentences_give_their_statements() {
     }
     assert!(wrong.is_empty(), "{wrong}");
 }
+
+/// The predicates are given, since the model takes this *rising* for no event.
+#[test]
+#[cfg(feature = "builtin-models")]
+fn a_participle_after_a_long_preposition_takes_no_agent() {
+    let words = "In addition to rising prices , shoppers faced long queues .".split(' ');
+    let input = rolecall::Input::tokens(words).with_predicates([3, 7]);
+    let labeler = Labeler::embedded().unwrap();
+    let document = labeler.label_with(input, &Default::default()).unwrap();
+    let rows = document.statements().into_iter();
+    assert_eq!(
+        Vec::from_iter(rows.map(|row| row.agent_key)),
+        [None, Some("shoppers".to_owned())]
+    );
+}

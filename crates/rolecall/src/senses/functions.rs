@@ -49,6 +49,12 @@ pub(crate) fn is_linking(roleset: &str) -> bool {
     linking(roleset).is_some()
 }
 
+/// Whether a roleset is something that its ARG0 does, unlike *rise*. One of under three roles has
+/// no tags here, and is taken to be.
+pub(crate) fn has_doer(roleset: &str) -> bool {
+    TAGS.get(roleset).is_none_or(|tags| tags.starts_with("PAG"))
+}
+
 /// A numbered role in plain words, such as `recipient` for ARG2 of `give.01`.
 pub(crate) fn function(roleset: &str, role: &str) -> Option<&'static str> {
     let number: usize = role.rsplit_once("ARG")?.1.parse().ok()?;

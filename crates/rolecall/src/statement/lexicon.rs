@@ -21,6 +21,14 @@ pub(super) const PREPOSITIONS: &[&str] = &[
     "toward", "towards", "under", "until", "unto", "upon", "via", "with", "within", "without",
 ];
 
+/// Prepositions of several words, which the models often take for the head of their phrase.
+#[rustfmt::skip]
+pub(super) const LONG_PREPOSITIONS: &[&[&str]] = &[
+    &["along", "with"], &["apart", "from"], &["aside", "from"], &["as", "well", "as"],
+    &["in", "addition", "to"], &["in", "spite", "of"], &["instead", "of"], &["on", "top", "of"],
+    &["prior", "to"], &["rather", "than"],
+];
+
 /// Prepositions that are part of a quantity when a number follows: *about 300 people*.
 pub(super) const ROUGHLY: &[&str] = &["about", "around", "between", "over", "under"];
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::class::Class;
-use super::lexicon::{PREPOSITIONS, SUBORDINATORS};
+use super::lexicon::{LONG_PREPOSITIONS, PREPOSITIONS, SUBORDINATORS};
 use super::words::{Words, is_verbal};
 use crate::senses::functions::{self, ATTRIBUTE};
 use crate::{Argument, Frame, PredicateKind};
@@ -43,6 +43,11 @@ impl<'a> Nesting<'a> {
         let size =
             |link: &Option<Link>| link.map_or(usize::MAX, |link| link.argument.tokens().len());
         for (index, frame) in frames.iter().enumerate() {
+            // *Addition* in *in addition to* is no event that holds others.
+            let before = frame.token().checked_sub(1);
+            if before.is_some_and(|word| words.starts(word, LONG_PREPOSITIONS)) {
+                continue;
+            }
             // A light verb and its noun are one event, which goes by the verb.
             let governor = light_verbs[index].unwrap_or(index);
             let is_nesting = |it: &&Argument| !matches!(it.role(), "ARGM-LVB" | "ARGM-PRR");
@@ -149,4 +154,23 @@ pub(super) fn is_clause(words: &Words, argument: &Argument) -> bool {
             .filter_map(|word| words.frame(word))
             .any(|frame| links_head(frame) || spans_it(frame))
         || (has_opener && span.clone().any(|word| words.is_verb(word)))
+        || is_gerund_behind_head(words, argument)
+}
+
+/// *In addition to cutting taxes*, with the head *addition*; but not *in addition to rising prices*.
+fn is_gerund_behind_head(words: &Words, argument: &Argument) -> bool {
+    let span = argument.tokens();
+    let opens = |phrase: &&&[&str]| words.starts(span.start, &[phrase]);
+    let end = span.start
+        + LONG_PREPOSITIONS
+            .iter()
+            .find(opens)
+            .map_or(0, |it| it.len());
+    let next = (end..span.end).find(|&word| !words.at(word).ends_with("ly"));
+    let is_act = |frame: &Frame| {
+        is_verbal(frame)
+            && words.at(frame.token()).ends_with("ing")
+            && functions::has_doer(frame.roleset())
+    };
+    argument.head() < end && next.and_then(|word| words.frame(word)).is_some_and(is_act)
 }
