@@ -11,3 +11,4 @@ pub static FAST: &[u8] = include_bytes!("../fast.part");
 // Superseded weights, each as its difference from the next.
 pub static EMBEDDED_1: &[u8] = include_bytes!("../embedded-1.difference");
 pub static EMBEDDED_2: &[u8] = include_bytes!("../embedded-2.difference");
+pub static EMBEDDED_3: &[u8] = include_bytes!("../embedded-3.difference");

@@ -136,6 +136,11 @@ fn irregular_and_hyphenated_verbs_get_their_lemma_from_every_model() {
         ("He drank the milk.", "drink"),
         ("She undid the knot.", "undo"),
         ("We analysed the soil.", "analyze"),
+        ("She was taping the show.", "tape"),
+        ("She was tapping the glass.", "tap"),
+        ("He griped about the food.", "gripe"),
+        ("The lawn sloped to the river.", "slope"),
+        ("They stoped the car.", "stop"),
         ("We fine-tuned the model.", "finetune"),
         ("They mass-produced the toys.", "massproduce"),
     ];
@@ -144,6 +149,7 @@ fn irregular_and_hyphenated_verbs_get_their_lemma_from_every_model() {
         "fast",
         "embedded-1",
         "embedded-2",
+        "embedded-3",
         "constituent",
     ] {
         let labeler = labeler(model);
@@ -157,7 +163,7 @@ fn irregular_and_hyphenated_verbs_get_their_lemma_from_every_model() {
 
 #[test]
 fn a_hyphenated_verb_is_one_predicate() {
-    for model in ["embedded", "fast", "embedded-1", "embedded-2"] {
+    for model in ["embedded", "fast", "embedded-1", "embedded-2", "embedded-3"] {
         let labeler = labeler(model);
         for verb in ["fine-tuned", "mass-produced", "spray-painted"] {
             let document = labeler.label(&format!("They {verb} the cars.")).unwrap();
@@ -179,7 +185,8 @@ fn each_model_keeps_its_f1_on_a_sample_of_dev() {
     let dev = read_corpus(&data.join("ewt/dev.conll")).unwrap();
     let gold: Vec<_> = dev.into_iter().step_by(8).collect();
     let floors = [
-        ("embedded", 84.2),
+        ("embedded", 84.5),
+        ("embedded-3", 84.2),
         ("fast", 83.7),
         ("embedded-2", 83.1),
         ("embedded-1", 81.0),

@@ -7,10 +7,11 @@ use super::{difference, shared};
 use crate::{Error, Result};
 
 /// A numbered name means the same weights in every release, since users' files refer to it.
-const NAMES: [&str; 7] = [
+const NAMES: [&str; 8] = [
     "embedded-1",
     "embedded-2",
     "embedded-3",
+    "embedded-4",
     "fast-1",
     "accurate-1",
     "large-1",
@@ -20,7 +21,7 @@ const NAMES: [&str; 7] = [
 /// A name without a number means the newest of its line; this is the name to store for it.
 pub(crate) fn lasting_name(name: &str) -> &str {
     match name {
-        "embedded" => "embedded-3",
+        "embedded" => "embedded-4",
         "accurate" => "accurate-1",
         // Users could give these names to their own files before they were built in.
         "fast" | "large" if is_container(Path::new(name)) => name,
@@ -48,7 +49,8 @@ fn bytes(name: &str) -> Option<&'static [u8]> {
     match name {
         "embedded-1" => Some(rolecall_models::EMBEDDED_1),
         "embedded-2" => Some(rolecall_models::EMBEDDED_2),
-        "embedded-3" => Some(rolecall_models::EMBEDDED),
+        "embedded-3" => Some(rolecall_models::EMBEDDED_3),
+        "embedded-4" => Some(rolecall_models::EMBEDDED),
         "fast-1" => Some(rolecall_models::FAST),
         "accurate-1" => Some(rolecall_models::ACCURATE),
         "large-1" => Some(rolecall_models::LARGE),
@@ -77,7 +79,8 @@ pub(super) fn open(name: &str) -> Result<Container> {
     match lasting {
         "embedded-1" => difference::restore(name, bytes, &open("embedded-2")?),
         "embedded-2" => difference::restore(name, bytes, &open("embedded-3")?),
-        "fast-1" => Ok(whole()?.borrowing(&shared::ENTRIES, open("embedded-3")?)),
+        "embedded-3" => difference::restore(name, bytes, &open("embedded-4")?),
+        "fast-1" => Ok(whole()?.borrowing(&shared::ENTRIES, open("embedded")?)),
         _ => whole(),
     }
 }
@@ -97,7 +100,8 @@ mod tests {
         assert_eq!(
             checksums,
             [
-                "f8cd3b76", "ad323522", "612874a7", "1a684349", "5ad7292c", "4c98875e", "2d9376eb"
+                "f8cd3b76", "ad323522", "612874a7", "477ea03c", "1a684349", "5ad7292c", "4c98875e",
+                "2d9376eb"
             ]
         );
     }

@@ -349,6 +349,8 @@ fn the_committed_recipes_are_valid() {
     for name in [
         "embedded-1",
         "embedded-2",
+        "embedded-3",
+        "embedded-taught",
         "embedded",
         "fast",
         "accurate",
