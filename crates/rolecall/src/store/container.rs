@@ -81,6 +81,16 @@ impl<'a> ContainerWriter<'a> {
         }
     }
 
+    /// The tensors of `from` whose names start with `prefix`, just as they are stored.
+    pub fn copy(&mut self, from: &Container, prefix: &str) {
+        let names = from.files().flat_map(|file| file.entries.keys());
+        for name in names.filter(|name| name.starts_with(prefix)) {
+            if let Some(stored) = from.stored(name) {
+                self.stored(name, &stored);
+            }
+        }
+    }
+
     /// An int8 matrix keeps its row scales under `NAME.scales`.
     pub fn stored(&mut self, name: &str, stored: &Stored) {
         match stored {

@@ -54,6 +54,7 @@ impl<'a> Run<'a> {
             mut model,
             card,
             checksum,
+            parent,
         } = starting_model(&mut recipe, &download)?;
         let teachers = Teacher::load_all(&recipe, &download)?;
         let subwords = Subwords::new(&model.tokenizer, model.settings.encoder.positions)?;
@@ -127,6 +128,7 @@ impl<'a> Run<'a> {
             identity,
             checkpoint,
             progress,
+            parent,
         };
         Ok((run, entries))
     }

@@ -10,6 +10,7 @@ use super::learner::{Learner, take_head_weights};
 use super::schedule::Schedule;
 use super::spool::Entry;
 use super::{Event, Job, Observer, Recipe, note, thread_pool};
+use crate::encoder::file::NETWORK;
 use crate::lexical::LexicalEngine;
 use crate::lexical::file::LexicalModel;
 use crate::store::Card;
@@ -46,6 +47,8 @@ pub(super) struct Run<'a> {
     pub identity: Identity,
     pub checkpoint: PathBuf,
     pub progress: Progress,
+    /// The starting model, in case it stays the best.
+    pub parent: Option<Container>,
 }
 
 /// Whether `path` has anything but the model of an unfinished run, which has no scores yet.
@@ -208,6 +211,12 @@ impl Run<'_> {
         self.model.heads.calibration = self.learner.heads.calibration;
 
         let mut writer = self.best_model()?;
+        if let Some(parent) = &self.parent
+            && self.progress.position.best_is_start
+        {
+            // Dithering and rounding anew would not give its very weights.
+            writer.copy(parent, NETWORK);
+        }
         let quantised = Container::parse(
             &self.job.output.display().to_string(),
             writer.finish()?.into(),

@@ -4,7 +4,7 @@ use rolecall_nn::Pretrained;
 
 use super::blend::blend;
 use super::dither::dither;
-use super::recipe::Recipe;
+use super::recipe::{Recipe, Shrink};
 use crate::encoder::file::{Base, NETWORK};
 use crate::lexical::calibration::Calibration;
 use crate::lexical::file::{LexicalModel, Settings};
@@ -19,12 +19,14 @@ pub(super) struct Start {
     pub card: Card,
     /// Of the models' files, or of the encoder's weights.
     pub checksum: String,
+    /// The file of `init`, unless the run starts from a blend or a part of it.
+    pub parent: Option<Container>,
 }
 
 /// Also brings the recipe in line with the model, and fills in its open values.
 pub(super) fn starting_model(recipe: &mut Recipe, progress: DownloadProgress) -> Result<Start> {
     let mut card = Card::new("lexical");
-    let (model, checksum) = match recipe.init.clone() {
+    let (model, checksum, parent) = match recipe.init.clone() {
         Some(name) => from_model(&name, recipe, &mut card, progress)?,
         None => {
             card.encoder = recipe.encoder.clone().unwrap_or_default();
@@ -38,7 +40,7 @@ pub(super) fn starting_model(recipe: &mut Recipe, progress: DownloadProgress) ->
                 card.credits = take_heads(teacher, &mut model)?;
                 recipe.model = model.settings.architecture.clone();
             }
-            (model, checksum)
+            (model, checksum, None)
         }
     };
     recipe.shrink.check(&model)?;
@@ -57,6 +59,7 @@ pub(super) fn starting_model(recipe: &mut Recipe, progress: DownloadProgress) ->
         model,
         card,
         checksum,
+        parent,
     })
 }
 
@@ -125,7 +128,7 @@ fn from_model(
     recipe: &mut Recipe,
     card: &mut Card,
     progress: DownloadProgress,
-) -> Result<(LexicalModel, String)> {
+) -> Result<(LexicalModel, String, Option<Container>)> {
     let (container, parent) = open_lexical(name, "--init needs")?;
     let mut model = LexicalModel::read(&container, progress)?;
     let checksum = container.checksum() + &blend(&mut model, &container, &recipe.blend)?;
@@ -166,5 +169,6 @@ fn from_model(
     recipe.model = model.settings.architecture.clone();
     card.encoder = parent.encoder;
     card.credits = parent.credits;
-    Ok((model, checksum))
+    let is_whole = recipe.blend.is_empty() && recipe.shrink == Shrink::default();
+    Ok((model, checksum, is_whole.then_some(container)))
 }

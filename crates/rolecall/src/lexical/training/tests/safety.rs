@@ -72,4 +72,11 @@ fn the_starting_weights_stay_when_training_only_harms_them() {
         "{notes}"
     );
     assert_knows_the_corpus(&model);
+
+    let weights = |path: &Path| {
+        let file = crate::store::container::Container::open(path).unwrap();
+        file.weights("network.").unwrap()
+    };
+    let start = weights(recipe.init.unwrap().as_ref());
+    assert!(!start.is_empty() && start == weights(&model));
 }
