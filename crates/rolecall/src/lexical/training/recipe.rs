@@ -269,6 +269,10 @@ impl Recipe {
                 "`hints` need a teacher with the student's own heads; put one in `models`, and if there is an `init`, put that first",
             ),
             (
+                !self.teachers.models.is_empty() && !self.train.iter().any(|it| it.taught),
+                "the teachers have nothing to read, since every corpus has `taught = false`; leave `[teachers]` out",
+            ),
+            (
                 self.shrink.units.is_some() && self.optimizer.frozen_layers > 0,
                 "a layer that loses `units` must train again; leave `frozen_layers` out",
             ),

@@ -124,5 +124,8 @@ fn what_cannot_be_shrunk_or_taught_is_refused_with_its_key() {
     let mut hinted = taught_by(&["3/lexical"]);
     hinted.teachers.hints = 1.0;
     assert!(refusal(&hinted).contains("put that first"));
+    let mut idle = taught_by(&["3/lexical"]);
+    idle.train[0].taught = false;
+    assert!(refusal(&idle).contains("nothing to read"));
     assert!(refusal(&taught_by(&["3/constituent"])).contains("a teacher must be a lexical model"));
 }
