@@ -60,13 +60,14 @@ impl<'a> Case<'a> {
     }
 }
 
-const PLAIN: [&str; 6] = [
+const PLAIN: [&str; 7] = [
     "[ARG0 Ana] [sell.01 sold] [ARG1 the cat] .",
     "[ARG0 The nurse] [wash.01 washed] [ARG1 the baby] .",
     "[ARG0 He] [kiss.01 kissed] [ARG1 his daughter] .",
     "[ARG1 Prices] have [rise.01 risen] .",
     "[ARG0 Bank] [cut.02 cuts] [ARG1 jobs]",
     "[ARG0 She] [cut.01 cut] [ARG1 it] [ARG3 with a knife] .",
+    "[ARG0 The club] [resign.03 re-signed] [ARG1 the striker] .",
 ];
 
 #[test]
@@ -141,6 +142,8 @@ fn irregular_and_hyphenated_verbs_get_their_lemma_from_every_model() {
         ("He griped about the food.", "gripe"),
         ("The lawn sloped to the river.", "slope"),
         ("They stoped the car.", "stop"),
+        ("She re-covered the sofa.", "re-cover"),
+        ("They re-elected the mayor.", "reelect"),
         ("We fine-tuned the model.", "finetune"),
         ("They mass-produced the toys.", "massproduce"),
     ];

@@ -17,7 +17,7 @@ use crate::text::normalize_word;
 pub(crate) use builder::SensesBuilder;
 use inflection::{EditScripts, base_forms, lacks_doubling};
 use kinds::RoleKinds;
-use spelling::{Spelling, spellings};
+use spelling::{Spelling, misleads, spellings};
 use valency::Valencies;
 
 // Rows of the sense vectors that all rolesets share; each roleset's own row follows them.
@@ -204,10 +204,11 @@ impl Senses {
                 let Some(distance) = particle_distance(particles, words, predicate) else {
                     continue;
                 };
-                if candidates.iter().any(|known| known.roleset == roleset) {
+                let name = &self.rolesets[roleset];
+                let is_listed = candidates.iter().any(|known| known.roleset == roleset);
+                if is_listed || misleads(prefix, &base, name) {
                     continue;
                 }
-                let name = &self.rolesets[roleset];
                 let number = [".01", ".02", ".LV"]
                     .iter()
                     .position(|end| name.ends_with(end))

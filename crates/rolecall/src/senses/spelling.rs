@@ -13,6 +13,23 @@ const AMERICAN: [(&str, &str); 7] = [
     ("ogu", "og"),
 ];
 
+/// With *re* these spell another verb, which the hyphen is there to rule out: *re-sign*.
+#[rustfmt::skip]
+const APART_FROM_RE: &[&str] = &[
+    "act", "bound", "call", "cede", "cite", "claim", "coil", "collect", "count", "cover", "dress",
+    "form", "fund", "fuse", "lay", "lease", "mark", "move", "pair", "peal", "place", "ply", "port",
+    "pose", "present", "press", "prove", "search", "sent", "serve", "side", "sign", "solve", "sort",
+    "sound", "store", "strain", "tail", "tire", "treat", "turn", "verse", "view",
+];
+
+/// The one roleset of those other verbs that does mean doing it again.
+const SIGN_AGAIN: &str = "resign.03";
+
+/// Whether `roleset` is another verb's, which `prefix` and `base` spell only without their hyphen.
+pub(super) fn misleads(prefix: &str, base: &str, roleset: &str) -> bool {
+    prefix == "re" && APART_FROM_RE.contains(&base) && roleset != SIGN_AGAIN
+}
+
 /// A word whose `form` alone inflects: `fine-` and `tuned`.
 pub(super) struct Spelling {
     pub prefix: String,
