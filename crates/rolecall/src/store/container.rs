@@ -83,8 +83,7 @@ impl<'a> ContainerWriter<'a> {
 
     /// The tensors of `from` whose names start with `prefix`, just as they are stored.
     pub fn copy(&mut self, from: &Container, prefix: &str) {
-        let names = from.files().flat_map(|file| file.entries.keys());
-        for name in names.filter(|name| name.starts_with(prefix)) {
+        for name in from.shapes(prefix).into_keys() {
             if let Some(stored) = from.stored(name) {
                 self.stored(name, &stored);
             }
@@ -368,13 +367,20 @@ impl Container {
             .to_tensor())
     }
 
+    /// The shape of every tensor whose name starts with `prefix`. Scales are part of their matrix.
+    pub fn shapes(&self, prefix: &str) -> BTreeMap<&str, &[usize]> {
+        self.files()
+            .flat_map(|file| &file.entries)
+            .filter(|(name, _)| name.starts_with(prefix) && !name.ends_with(".scales"))
+            .map(|(name, entry)| (name.as_str(), entry.shape.as_slice()))
+            .collect()
+    }
+
     /// Every tensor whose name starts with `prefix`, in f32 and without the prefix.
     pub fn weights(&self, prefix: &str) -> Result<Weights> {
-        self.files()
-            .flat_map(|file| file.entries.keys())
-            .filter(|name| !name.ends_with(".scales"))
-            .filter_map(|name| Some((name, name.strip_prefix(prefix)?)))
-            .map(|(name, short)| Ok((short.to_owned(), self.tensor(name)?)))
+        let names = self.shapes(prefix).into_keys();
+        names
+            .map(|name| Ok((name[prefix.len()..].to_owned(), self.tensor(name)?)))
             .collect()
     }
 }

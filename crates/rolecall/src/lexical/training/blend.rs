@@ -1,6 +1,6 @@
 //! The mean of the weights of models that were trained from one start.
 
-use rolecall_nn::{Tensor, Weights};
+use rolecall_nn::Tensor;
 
 use super::start::open_lexical;
 use crate::encoder::file::NETWORK;
@@ -21,16 +21,10 @@ pub(super) fn blend(
         let settings = Settings::read(&other)?;
         let (heads, weights) = (settings.read_heads(&other)?, other.weights(NETWORK)?);
         let base = |settings: &Settings| settings.base.clone().map(|it| it.checksum);
-        let shapes = |all: &Weights| {
-            Vec::from_iter(
-                all.iter()
-                    .map(|(name, it)| (name.clone(), it.shape.clone())),
-            )
-        };
         let is_alike = settings.architecture == model.settings.architecture
             && base(&settings) == base(&model.settings)
             && other.bytes(LABELS)? == own.bytes(LABELS)?
-            && shapes(&weights) == shapes(&own.weights(NETWORK)?);
+            && other.shapes(NETWORK) == own.shapes(NETWORK);
         if !is_alike {
             return Err(Error::Options(format!(
                 "{name} has other labels or sizes than {}; `blend` takes models that were trained on from one start with the same labels",
